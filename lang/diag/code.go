@@ -1,0 +1,47 @@
+package diag
+
+// Code names a kind of mistake.
+type Code string
+
+// The codes.
+const (
+	Syntax             Code = "syntax"
+	Unsupported        Code = "unsupported"
+	InputLimit         Code = "input-limit"
+	Unresolved         Code = "unresolved"
+	Ambiguous          Code = "ambiguous"
+	Duplicate          Code = "duplicate"
+	Private            Code = "private"
+	GenericsOrder      Code = "generics-order"
+	TypeMismatch       Code = "type-mismatch"
+	Arity              Code = "arity"
+	Immutable          Code = "immutable"
+	Unassigned         Code = "unassigned"
+	Misplaced          Code = "misplaced"
+	NonExhaustive      Code = "non-exhaustive"
+	CannotInfer        Code = "cannot-infer"
+	TraitUnsatisfied   Code = "trait-unsatisfied"
+	ImplMismatch       Code = "impl-mismatch"
+	ImplOverlap        Code = "impl-overlap"
+	UnconstrainedParam Code = "unconstrained-param"
+	ConstMismatch      Code = "const-mismatch"
+	ConstUnproven      Code = "const-unproven"
+	WhereUnsatisfied   Code = "where-unsatisfied"
+	ConstEval          Code = "const-eval"
+	EvalLimit          Code = "eval-limit"
+	NotConst           Code = "not-const"
+	ConstTooComplex    Code = "const-too-complex"
+	ConstParamType     Code = "const-param-type"
+	WhereContradiction Code = "where-contradiction"
+	ConstCycle         Code = "const-cycle"
+	DefinitionCycle    Code = "definition-cycle"
+	InstantiationCycle Code = "instantiation-cycle"
+	WhereCycle         Code = "where-cycle"
+	TypeCycle          Code = "type-cycle"
+	CycleStub          Code = "cycle-stub"
+	IndexOutOfBounds   Code = "index-out-of-bounds"
+	IllegalIndirection Code = "illegal-indirection"
+	UnusedVariables    Code = "unused-variables"
+	UnusedImports      Code = "unused-imports"
+	Internal           Code = "internal"
+)

@@ -1,0 +1,51 @@
+package model
+
+import (
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+)
+
+// Declarations answers questions about items' headers. Answers are shared and must not be changed.
+// A question that needs its own answer gets one made of Invalid, and the workspace reports the cycle.
+type Declarations interface {
+	Generics(def *resolve.Def) *Generics
+	// Default returns the default of the parameter at index in Generics(def).Params, which must have one.
+	Default(def *resolve.Def, index int) *Default
+	Signature(def *resolve.Def) *Signature
+	Clauses(def *resolve.Def) *Clauses
+	// Predicates returns all that def assumes and its users prove, its parent's included.
+	Predicates(def *resolve.Def) []Predicate
+	Discriminants(enum *resolve.Def) *Discriminants
+}
+
+// Bodies answers with the checked body of a function, constant or static, or nil if it has none.
+type Bodies interface {
+	Body(def *resolve.Def) *Facts
+}
+
+// Instances answers questions about concrete code.
+type Instances interface {
+	// Instantiate substitutes concrete args into t, resolves its projections and evaluates its constants.
+	// A part that fails becomes Invalid.
+	Instantiate(t *Term, args []*Term) *Term
+	// Resolve chooses what a use of def with concrete args runs.
+	Resolve(def *resolve.Def, args []*Term) Instance
+}
+
+// Values runs the interpreter, and gives its results as terms.
+type Values interface {
+	// Evaluate returns the value of a concrete Named, FunctionCall or Cast whose operands are values.
+	Evaluate(t *Term) (*Term, *Failure)
+	// EvaluateNode returns the value of an expression that reads no local from outside itself, with args for the
+	// generics of facts.Def. The facts need to be complete only for the nodes of the expression.
+	EvaluateNode(facts *Facts, expression syntax.Node, args []*Term) (*Term, *Failure)
+}
+
+// Program is all that a pass may ask of the workspace, which remembers each answer and who asked for it.
+type Program interface {
+	resolve.Names
+	Declarations
+	Bodies
+	Instances
+	Values
+}
