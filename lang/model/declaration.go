@@ -29,6 +29,8 @@ type Generics struct {
 	Inherited int
 	// Written counts the parameters in the item's own angle brackets.
 	Written int
+	// Unsized lists the type parameters that may be slices or str: Self, and those bounded by ?Sized.
+	Unsized []int
 	Facts   *Facts
 }
 

@@ -21,6 +21,8 @@ type Declarations interface {
 // Bodies answers with the checked body of a function, constant or static, or nil if it has none.
 type Bodies interface {
 	Body(def *resolve.Def) *Facts
+	// Definition returns the initializer of a generic constant as a tree, or nil if it is too complex for one.
+	Definition(def *resolve.Def) *Term
 }
 
 // Instances answers questions about concrete code.

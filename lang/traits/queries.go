@@ -1,0 +1,87 @@
+package traits
+
+import (
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/model"
+	"tally/lang/resolve"
+)
+
+// Within returns a solver with the assumptions of an item, or with none if it is nil.
+func Within(db model.Program, item *resolve.Def) *Solver {
+	if item == nil {
+		return NewSolver(db, nil)
+	}
+	return NewSolver(db, func() []model.Predicate { return db.Predicates(item) })
+}
+
+// Instantiate substitutes concrete args into t, resolves its projections and evaluates its constants.
+// A part that fails becomes Invalid.
+func Instantiate(db model.Program, t *Term, args []*Term) *Term {
+	t = Normalize(db, nil, constexpr.Substitute(t, args))
+	return constexpr.Rewrite(t, constexpr.HasProjection|constexpr.HasComputation, func(part *Term) *Term {
+		switch {
+		case part.Has(constexpr.Generic):
+		case part.Kind == constexpr.Projection:
+			return constexpr.Invalid
+		case part.IsConst():
+			if value, failure := Fold(db, part); failure == nil {
+				return value
+			}
+			return constexpr.Invalid
+		}
+		return nil
+	})
+}
+
+// Normalize resolves the projections in t and evaluates its concrete constants, under an item's assumptions.
+func Normalize(db model.Program, within *resolve.Def, t *Term) *Term {
+	if !t.Has(constexpr.HasProjection | constexpr.HasComputation) {
+		return t
+	}
+	return Within(db, within).normalizeApart(t)
+}
+
+// Resolve chooses what a use of def with concrete args runs.
+func Resolve(db model.Program, def *resolve.Def, args []*Term) model.Instance {
+	switch {
+	case constexpr.FlagsOf(args)&constexpr.HasError != 0:
+		return model.Instance{}
+	case def.Parent.Kind != resolve.Trait:
+		return model.Instance{Def: def, Args: args}
+	}
+	return Within(db, nil).instance(def, args)
+}
+
+// Implements reports whether args[0] implements a trait, under an item's assumptions.
+func Implements(db model.Program, within, trait *resolve.Def, args ...*Term) bool {
+	return Within(db, within).MayImplement(trait, args...) != Impossible
+}
+
+// Context returns the prover with what is assumed in a branch of an item.
+func Context(db model.Program, within *resolve.Def, guard *model.Guard) constexpr.Context {
+	return Within(db, within).Context(guard)
+}
+
+// Fold evaluates a concrete constant as it is written.
+func Fold(db model.Program, t *Term) (*Term, *model.Failure) {
+	s := Within(db, nil)
+	t = constexpr.Rewrite(t, constexpr.HasProjection, func(part *Term) *Term {
+		if part.Kind == constexpr.Projection {
+			return s.normalizeApart(part)
+		}
+		return nil
+	})
+	value, failure := constexpr.Fold(t, oracle{s: s})
+	if failure != nil {
+		return nil, failureOf(failure)
+	}
+	return value, nil
+}
+
+func failureOf(failure *constexpr.Failure) *model.Failure {
+	if cause, ok := failure.Cause.(*model.Failure); ok {
+		return cause
+	}
+	return &model.Failure{Code: diag.ConstEval, Message: failure.Message + " in `" + failure.At.String() + "`"}
+}

@@ -1,0 +1,278 @@
+package traits
+
+import (
+	"slices"
+
+	"tally/constexpr"
+	"tally/lang/model"
+	"tally/lang/resolve"
+)
+
+// Limits on proving one goal. Concrete goals may recurse as deep as instances; generic ones never reach a base case.
+const (
+	maxDepth      = 4096
+	maxOpenDepth  = 128
+	maxTrialSteps = 100_000
+	// Each level of a goal with generic constants costs calls of the prover.
+	maxGenericConstDepth = 24
+)
+
+// candidate is one way in which a trait goal might hold.
+type candidate struct {
+	// impl is nil for an assumption, which has a bound, and for what the language itself supplies, which has neither.
+	impl  *resolve.Def
+	bound *model.Predicate
+}
+
+// choice is the result of weighing a goal's candidates.
+type choice struct {
+	candidate
+	likelihood Likelihood
+	// unique means that candidate is the only one that can apply.
+	unique bool
+	// condition is what the const parameters must meet for some candidate to apply.
+	condition *Term
+}
+
+func (s *Solver) implements(g *goal) outcome {
+	chosen := s.choose(g.Def, g.Args)
+	switch {
+	case chosen.likelihood == Impossible:
+		return fails
+	case g.Flags()&constexpr.HasInfer == 0:
+		return s.require(g, chosen.condition)
+	case !chosen.unique:
+		return stalls
+	}
+	_, ok := s.confirm(chosen.candidate, g.Def, g.Args)
+	return outcomeOf(ok, fails)
+}
+
+// choose weighs the candidates for a goal whose arguments are resolved.
+func (s *Solver) choose(trait *resolve.Def, args []*Term) choice {
+	if IsOpen(args[0]) {
+		return choice{likelihood: Undecided}
+	}
+	flags := constexpr.FlagsOf(args)
+	if s.exhausted(args, flags) {
+		s.trial.cycles++
+		return choice{}
+	}
+	if flags&constexpr.HasInfer != 0 {
+		return s.weigh(trait, args, true)
+	}
+	key := guarded{constexpr.NewProjection(trait, args...), s.Site.Guard}
+	memorable := len(s.trial.collected) == 0
+	if chosen, ok := s.settled[key]; ok && memorable {
+		return chosen
+	}
+	if s.trial.inProgress[key.term] {
+		s.trial.cycles++
+		return choice{}
+	}
+	if s.settled == nil {
+		s.settled, s.trial.inProgress = map[guarded]choice{}, map[*Term]bool{}
+	}
+	cycles := s.trial.cycles
+	s.trial.inProgress[key.term] = true
+	chosen := s.weigh(trait, args, false)
+	delete(s.trial.inProgress, key.term)
+	if memorable && (cycles == s.trial.cycles || chosen.likelihood == Certain) {
+		s.settled[key] = chosen
+	}
+	return chosen
+}
+
+func (s *Solver) exhausted(args []*Term, flags constexpr.Flags) bool {
+	switch depth := s.Site.depth; {
+	case s.trial.active && s.trial.steps > maxTrialSteps:
+		return true
+	case depth <= maxGenericConstDepth:
+		return false
+	case flags&constexpr.Open == 0:
+		return depth > maxDepth
+	}
+	return s.Site.depth > maxOpenDepth || slices.ContainsFunc(args, func(t *Term) bool {
+		return t.Has(constexpr.HasComputation) && t.Has(constexpr.Generic)
+	})
+}
+
+// weigh prefers assumptions to impls, as Rust does. With unknowns in the goal it looks for the one candidate that
+// can apply; without, for any that does, or else for the condition under which one does.
+func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
+	result := choice{condition: constexpr.False}
+	viable := 0
+	consider := func(c candidate) (decided bool) {
+		likelihood, condition := s.try(func() bool {
+			_, ok := s.confirm(c, trait, args)
+			return ok
+		})
+		switch {
+		case likelihood == Impossible:
+			return false
+		case likelihood == Conditional && result.likelihood <= Conditional:
+			viable++
+			result = choice{c, Conditional, viable == 1, constexpr.Or(result.condition, condition)}
+		case likelihood == Conditional:
+		case result.likelihood <= Conditional:
+			result = choice{c, likelihood, true, constexpr.True}
+			return !open
+		default:
+			result.unique, result.likelihood = false, Undecided
+			return true
+		}
+		return false
+	}
+
+	bounds := s.Bounds(args[0])
+	for i := range bounds {
+		if p := &bounds[i]; p.Kind == model.Implements && p.Def == trait && consider(candidate{bound: p}) {
+			break
+		}
+	}
+	if result.likelihood > Conditional {
+		return result
+	}
+	candidates := s.candidates(trait, args)
+	if open && viable == 0 && len(candidates) == 1 && !s.trial.active && args[0].Kind != constexpr.Infer {
+		// Confirming it will find what trying it would.
+		return choice{candidates[0], Undecided, true, constexpr.True}
+	}
+	for _, c := range candidates {
+		if consider(c) {
+			break
+		}
+	}
+	return result
+}
+
+// candidates lists the impls, written or supplied, whose headers look like the goal.
+func (s *Solver) candidates(trait *resolve.Def, args []*Term) []candidate {
+	var list []candidate
+	if s.isSupplied(trait, args[0]) {
+		list = append(list, candidate{})
+		// A type that derives a comparison with itself may have written ones with other types.
+		if len(args) == 1 || args[0] == args[1] || model.IsCallTrait(trait) {
+			return list
+		}
+	}
+	for _, impl := range s.implsFor(trait, args[0]) {
+		if header := s.db.Signature(impl).TraitArgs; s.mayMatchAll(header, args) {
+			list = append(list, candidate{impl: impl})
+		}
+	}
+	return list
+}
+
+func (s *Solver) mayMatchAll(patterns, args []*Term) bool {
+	return slices.EqualFunc(patterns, args, s.MayMatch)
+}
+
+// implsFor looks an open literal's impls up by each type that it might become.
+func (s *Solver) implsFor(trait *resolve.Def, self *Term) []*resolve.Def {
+	if self.Kind != constexpr.Infer {
+		return s.db.Impls(trait, resolve.HeadOf(self))
+	}
+	var impls []*resolve.Def
+	for p := constexpr.I8; p <= constexpr.F64; p++ {
+		if !Admits(self, p.Type()) {
+			continue
+		}
+		for _, impl := range s.db.Impls(trait, resolve.HeadOf(p.Type())) {
+			if !slices.Contains(impls, impl) {
+				impls = append(impls, impl)
+			}
+		}
+	}
+	return impls
+}
+
+// confirm unifies a goal with a candidate and queues what the candidate needs. It returns the impl's arguments.
+func (s *Solver) confirm(c candidate, trait *resolve.Def, args []*Term) ([]*Term, bool) {
+	switch {
+	case c.bound != nil:
+		_, ok := s.matchBound(*c.bound, args)
+		return nil, ok
+	case c.impl == nil:
+		return nil, s.confirmSupplied(trait, args)
+	}
+	return s.MatchImpl(c.impl, args)
+}
+
+// matchBound unifies args with an assumed predicate's, and returns that predicate with its binder opened.
+func (s *Solver) matchBound(p model.Predicate, args []*Term) (model.Predicate, bool) {
+	if p.Binder == nil {
+		// The subject is left alone: normalizing an associated type would ask for this very bound.
+		return p, s.unify(p.Args[0], args[0]) && s.unifyAll(s.normalizeAll(p.Args[1:]), args[1:])
+	}
+	p = openBinder(p, func(_ int, variable *Term) *Term { return s.NewConst(variable.Name, variable.Type) })
+	if p.Condition != nil {
+		s.push(model.Predicate{Kind: model.Holds, Condition: p.Condition})
+	}
+	return p, s.unifyAll(s.normalizeAll(p.Args), args)
+}
+
+// MatchImpl unifies an impl's header with args (for an inherent impl, just the self type), queues the impl's
+// predicates, and returns its arguments.
+func (s *Solver) MatchImpl(impl *resolve.Def, args []*Term) ([]*Term, bool) {
+	implArgs, ok := s.MatchHeader(impl, args)
+	if !ok {
+		return nil, false
+	}
+	// Conditions go first, so that the bounds are proved under them. What the header's types imply is known already.
+	predicates := s.db.Predicates(impl)
+	for _, conditions := range [...]bool{true, false} {
+		for _, p := range predicates {
+			if !p.Implied && (p.Def == nil) == conditions {
+				s.pushNormalized(p.Substitute(implArgs))
+			}
+		}
+	}
+	return implArgs, true
+}
+
+// MatchHeader is MatchImpl without the predicates.
+func (s *Solver) MatchHeader(impl *resolve.Def, args []*Term) ([]*Term, bool) {
+	from := len(s.queue)
+	implArgs := s.FreshArgs(impl)
+	if !s.unifyAll(s.normalizeAll(constexpr.SubstituteAll(Header(s.db, impl), implArgs)), args) {
+		return nil, false
+	}
+	if s.trial.active && len(s.queue) > from && !s.solveQueued(from) {
+		return nil, false
+	}
+	unsized := s.db.Generics(impl).Unsized
+	for i, arg := range implArgs {
+		if implArgs[i] = s.Shallow(arg); IsUnsized(implArgs[i]) && !slices.Contains(unsized, i) {
+			return nil, false
+		}
+	}
+	return implArgs, true
+}
+
+// Header returns an impl's trait arguments, Self first, or the self type of an inherent one.
+func Header(db model.Declarations, impl *resolve.Def) []*Term {
+	signature := db.Signature(impl)
+	if signature.Trait != nil {
+		return signature.TraitArgs
+	}
+	return []*Term{signature.Type}
+}
+
+// MayImplement says whether args[0] could implement a trait. Missing arguments are left open.
+func (s *Solver) MayImplement(trait *resolve.Def, args ...*Term) Likelihood {
+	return s.Try(func() bool {
+		s.push(model.Predicate{Kind: model.Implements, Def: trait, Args: s.FreshArgs(trait, args...)})
+		return true
+	})
+}
+
+// Member returns the item of a trait or impl that has the name and the kind of like, or nil.
+func Member(db resolve.Names, container, like *resolve.Def) *resolve.Def {
+	for _, member := range db.Members(container) {
+		if member.Name == like.Name && member.Kind == like.Kind {
+			return member
+		}
+	}
+	return nil
+}
