@@ -1,0 +1,205 @@
+package constexpr
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"weak"
+)
+
+// The interner has two generations. Recent terms sit in open-addressed tables that are read without a lock. When a
+// table is full its terms are demoted to weak references, so the collector frees those that nobody holds, and the
+// others are promoted when they are next asked for. A short run never pays for a weak reference.
+const (
+	shardBits  = 5
+	firstSlots = 64
+	mostSlots  = 1 << 14
+)
+
+type slots []atomic.Pointer[Term]
+
+type shard struct {
+	recent atomic.Pointer[slots]
+
+	mu    sync.Mutex // guards the fields below, and writes to recent
+	count int
+	old   map[uint64][]weak.Pointer[Term]
+	// pruneAt is the size of old at which its dead entries are worth a sweep.
+	pruneAt int
+}
+
+var shards [1 << shardBits]shard
+
+// Release lets the collector free every term that is no longer in use. It happens by itself as terms pile up;
+// a long-lived client may call it after it has dropped much.
+func Release() {
+	for i := range shards {
+		s := &shards[i]
+		s.mu.Lock()
+		s.demote()
+		s.mu.Unlock()
+	}
+}
+
+// intern returns the one term with the fields of head and the given arguments, which it does not keep.
+func intern(head Term, args []*Term) *Term {
+	head.hash = hashOf(&head, args)
+	s := &shards[head.hash>>(64-shardBits)]
+	if t := s.find(&head, args); t != nil {
+		return t
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := s.find(&head, args)
+	if t == nil {
+		if t = s.findOld(&head, args); t == nil {
+			t = newTerm(&head, args)
+		}
+		s.add(t)
+	}
+	return t
+}
+
+func (s *shard) find(head *Term, args []*Term) *Term {
+	table := s.recent.Load()
+	if table == nil {
+		return nil
+	}
+	for i := head.hash; ; i++ {
+		if t := (*table)[i&uint64(len(*table)-1)].Load(); t == nil || t.is(head, args) {
+			return t
+		}
+	}
+}
+
+func (s *shard) findOld(head *Term, args []*Term) *Term {
+	for _, pointer := range s.old[head.hash] {
+		if t := pointer.Value(); t != nil && t.is(head, args) {
+			return t
+		}
+	}
+	return nil
+}
+
+func (s *shard) add(t *Term) {
+	if 2*s.count >= mostSlots {
+		s.demote()
+	}
+	table := s.recent.Load()
+	if table == nil || 2*s.count >= len(*table) {
+		grown := make(slots, max(firstSlots, 4*s.count))
+		table.each(grown.put)
+		table = &grown
+		s.recent.Store(table)
+	}
+	table.put(t)
+	s.count++
+}
+
+func (s *shard) demote() {
+	if s.old == nil {
+		s.old = map[uint64][]weak.Pointer[Term]{}
+	}
+	if len(s.old) >= s.pruneAt {
+		for hash, pointers := range s.old {
+			s.old[hash] = slices.DeleteFunc(pointers, func(p weak.Pointer[Term]) bool { return p.Value() == nil })
+			if len(s.old[hash]) == 0 {
+				delete(s.old, hash)
+			}
+		}
+		s.pruneAt = 2 * len(s.old)
+	}
+	s.recent.Swap(nil).each(func(t *Term) {
+		if pointer := weak.Make(t); !slices.Contains(s.old[t.hash], pointer) {
+			s.old[t.hash] = append(s.old[t.hash], pointer)
+		}
+	})
+	s.count = 0
+}
+
+func (table *slots) each(visit func(*Term)) {
+	for i := 0; table != nil && i < len(*table); i++ {
+		if t := (*table)[i].Load(); t != nil {
+			visit(t)
+		}
+	}
+}
+
+func (table *slots) put(t *Term) {
+	for i := t.hash; ; i++ {
+		if slot := &(*table)[i&uint64(len(*table)-1)]; slot.Load() == nil {
+			slot.Store(t)
+			return
+		}
+	}
+}
+
+func (t *Term) is(head *Term, args []*Term) bool {
+	return t.hash == head.hash && t.Type == head.Type && t.Bits == head.Bits && sameHead(t, head) && slices.Equal(t.Args, args)
+}
+
+// sameHead reports whether two terms agree in all but their types, bits and arguments.
+func sameHead(a, b *Term) bool {
+	return a.tags() == b.tags() && a.Index == b.Index && a.Level == b.Level && a.Symbol == b.Symbol && a.Name == b.Name
+}
+
+func (t *Term) tags() uint64 {
+	tags := uint64(t.Kind) | uint64(t.Form)<<8 | uint64(t.Op)<<16 | uint64(t.Prim)<<24 | uint64(t.Class)<<32
+	if t.Mutable {
+		tags |= 1 << 40
+	}
+	return tags
+}
+
+func hashOf(head *Term, args []*Term) uint64 {
+	hash := mix(mix(1, head.tags()), uint64(uint32(head.Index))|uint64(head.Level)<<32)
+	for i := range len(head.Name) {
+		hash = hash*31 + uint64(head.Name[i])
+	}
+	if head.Kind == Value {
+		hash = mix(mix(hash, head.Bits.Lo), head.Bits.Hi)
+	}
+	if head.Symbol != nil {
+		hash = mix(hash, head.Symbol.SymbolHash())
+	}
+	if head.Type != nil {
+		hash = mix(hash, head.Type.hash)
+	}
+	for _, arg := range args {
+		hash = mix(hash, arg.hash)
+	}
+	return mix(hash, uint64(len(args)))
+}
+
+// mix folds a word into a hash. The multiplier is 2^64 divided by the golden ratio.
+func mix(hash, word uint64) uint64 {
+	hash = (hash*5 + word) * 0x9e3779b97f4a7c15
+	return hash ^ hash>>29
+}
+
+var kindFlags = [Projection + 1]Flags{
+	Param: HasParam, Infer: HasInfer, Bound: HasBound, Placeholder: HasPlaceholder, Error: HasError,
+	Named: HasComputation, Expr: HasComputation, Projection: HasProjection,
+}
+
+func newTerm(head *Term, args []*Term) *Term {
+	t := new(Term)
+	*t = *head
+	t.Args, t.Flags = nil, kindFlags[t.Kind]
+	if len(args) > 0 {
+		t.Args = make([]*Term, len(args))
+		copy(t.Args, args)
+	}
+	size := int64(1)
+	if t.Type != nil {
+		t.Flags |= t.Type.Flags
+		size += int64(t.Type.Size) - 1
+	}
+	for _, arg := range args {
+		t.Flags |= arg.Flags
+		size += int64(arg.Size)
+	}
+	t.Size = int32(min(size, math.MaxInt32))
+	return t
+}
