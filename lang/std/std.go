@@ -34,6 +34,8 @@ var (
 	cloneSource string
 	//go:embed src/cmp.tally
 	cmpSource string
+	//go:embed src/constants.tally
+	constantsSource string
 	//go:embed src/convert.tally
 	convertSource string
 	//go:embed src/default.tally
@@ -60,6 +62,8 @@ var (
 	opsSource string
 	//go:embed src/option.tally
 	optionSource string
+	//go:embed src/pattern.tally
+	patternSource string
 	//go:embed src/prelude.tally
 	preludeSource string
 	//go:embed src/range.tally
@@ -72,10 +76,14 @@ var (
 	sliceSource string
 	//go:embed src/sort.tally
 	sortSource string
+	//go:embed src/sources.tally
+	sourcesSource string
 	//go:embed src/str.tally
 	strSource string
 	//go:embed src/vec.tally
 	vecSource string
+	//go:embed src/views.tally
+	viewsSource string
 )
 
 // Files returns the files of the library, the root first. They all lie in one folder.
@@ -90,6 +98,7 @@ func Files() []File {
 		{"char.tally", charSource},
 		{"clone.tally", cloneSource},
 		{"cmp.tally", cmpSource},
+		{"constants.tally", constantsSource},
 		{"convert.tally", convertSource},
 		{"default.tally", defaultSource},
 		{"float.tally", floatSource},
@@ -103,14 +112,17 @@ func Files() []File {
 		{"num.tally", numSource},
 		{"ops.tally", opsSource},
 		{"option.tally", optionSource},
+		{"pattern.tally", patternSource},
 		{"prelude.tally", preludeSource},
 		{"range.tally", rangeSource},
 		{"result.tally", resultSource},
 		{"sealed.tally", sealedSource},
 		{"slice.tally", sliceSource},
 		{"sort.tally", sortSource},
+		{"sources.tally", sourcesSource},
 		{"str.tally", strSource},
 		{"vec.tally", vecSource},
+		{"views.tally", viewsSource},
 	}
 }
 
