@@ -1,0 +1,242 @@
+package extent
+
+import (
+	"tally/constexpr"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// maxTermSize is the size of the largest expression that is followed.
+const maxTermSize = 256
+
+// values reads expressions as constants. A loop variable becomes a Placeholder, and an immutable `let` stands for
+// its value. In a stencil, which must prove its accesses, any other immutable integer becomes a Bound variable.
+// Whatever else is known only at run time gives nil.
+type values struct {
+	db      model.Program
+	def     *resolve.Def
+	facts   *model.Facts
+	stencil bool
+	locals  []local
+}
+
+// local is what is known of a variable that never changes.
+type local struct {
+	// source is the expression that it is bound to, and term its value once isRead.
+	source syntax.Node
+	term   *Term
+	isRead bool
+	// loop is set for a loop variable.
+	loop *loop
+	// borrowed means that its address is taken, which hides its value from rustc.
+	borrowed bool
+}
+
+// localOf returns the entry of the immutable variable that a name refers to, or nil.
+func (v *values) localOf(name syntax.Node) *local {
+	if target := v.facts.TargetOf(name); target.Kind == model.ToLocal && !v.facts.Locals[target.Index].Mutable {
+		return &v.locals[target.Index]
+	}
+	return nil
+}
+
+// boundBy returns the entry of the variable that a pattern binds as a whole and by value, or nil.
+func (v *values) boundBy(pattern syntax.Node) *local {
+	if pattern.Kind() != syntax.Binding || len(v.facts.AdjustmentsOf(pattern)) > 0 {
+		return nil
+	}
+	return v.localOf(pattern.Name())
+}
+
+// of returns the value of an integer or bool expression, or nil.
+func (v *values) of(n syntax.Node) *Term {
+	typ := v.facts.TypeOf(n)
+	if typ == nil || !typ.Prim.IsInteger() && typ.Prim != constexpr.Bool {
+		return nil
+	}
+	t := v.read(n, typ)
+	if t == nil || t.Size > maxTermSize || t.Has(constexpr.HasError) {
+		return nil
+	}
+	return t
+}
+
+func (v *values) read(n syntax.Node, typ *Term) *Term {
+	switch n.Kind() {
+	case syntax.Int:
+		bits, _, _ := n.Integer()
+		return constexpr.NewValue(typ, constexpr.Wrap(typ.Prim, bits))
+	case syntax.Bool:
+		return constexpr.NewBool(n.Text() == "true")
+	case syntax.Name, syntax.Path:
+		return v.named(n, typ)
+	case syntax.Paren:
+		return v.of(n.Value())
+	case syntax.Block:
+		if n.Len() == 0 {
+			return v.of(n.Value())
+		}
+	case syntax.ConstBlock:
+		if t := v.facts.Constants[n.ID()]; t != nil {
+			return v.folded(t)
+		}
+		return v.of(n.Body())
+	case syntax.MethodCall:
+		return v.measured(n)
+	case syntax.Unary, syntax.Cast, syntax.Binary:
+		return v.operation(n, typ)
+	}
+	return nil
+}
+
+func (v *values) operation(n syntax.Node, typ *Term) *Term {
+	if n.Kind() == syntax.Binary {
+		if left := v.of(n.Left()); left != nil {
+			if right := v.of(n.Right()); right != nil && v.facts.TargetOf(n).Kind == model.NoTarget {
+				return v.folded(constexpr.NewBinop(n.Op(), left, right))
+			}
+		}
+		return nil
+	}
+	switch operand := v.of(n.Value()); {
+	case operand == nil:
+		return nil
+	case n.Kind() == syntax.Unary:
+		return v.folded(constexpr.NewUnary(n.Op(), operand))
+	case operand.Type == typ:
+		return operand
+	default:
+		return v.folded(constexpr.NewCast(typ, operand))
+	}
+}
+
+// folded evaluates a term that is concrete, and gives nil if that fails.
+func (v *values) folded(t *Term) *Term {
+	if t.Has(constexpr.Open) || !t.Has(constexpr.HasComputation) {
+		return t
+	}
+	value, _ := traits.Fold(v.db, t)
+	return value
+}
+
+func (v *values) named(n syntax.Node, typ *Term) *Term {
+	switch target := v.facts.TargetOf(n); {
+	case target.Kind == model.ToParam:
+		return v.db.Generics(v.def).Params[target.Index]
+	case target.Kind == model.ToDef && target.Def.Kind == resolve.Const:
+		return v.folded(constexpr.NewNamed(typ, target.Def, target.Args...))
+	case target.Kind == model.ToLocal && !v.facts.Locals[target.Index].Mutable:
+		l := &v.locals[target.Index]
+		if !l.isRead {
+			if l.term, l.isRead = v.of(l.source), true; l.term == nil && v.stencil {
+				l.term = constexpr.NewBound(0, int(target.Index), n.Text(), typ)
+			}
+		}
+		return l.term
+	}
+	return nil
+}
+
+// measured reads len() and is_empty().
+func (v *values) measured(call syntax.Node) *Term {
+	switch method := v.libraryMethod(call); method {
+	case "len", "is_empty":
+		length := v.lengthOf(call.Value())
+		if length != nil && method == "is_empty" {
+			return v.folded(constexpr.NewBinop(constexpr.OpEq, length, constexpr.NewUsize(0)))
+		}
+		return length
+	}
+	return nil
+}
+
+// libraryMethod returns the name of the library's method that n calls, if it does.
+func (v *values) libraryMethod(n syntax.Node) string {
+	if def := v.facts.TargetOf(n.Name()).Def; n.Kind() == syntax.MethodCall && def != nil && def.Library {
+		return def.Name
+	}
+	return ""
+}
+
+// lengthOf returns the length of an array, or in a stencil that of a slice or Vec that cannot change, or nil.
+func (v *values) lengthOf(n syntax.Node) *Term {
+	t := sequenceOf(v.facts, n)
+	switch {
+	case t == nil || t.Has(constexpr.HasError):
+		return nil
+	case t.Kind == constexpr.Array:
+		return v.folded(t.Len())
+	case v.stencil && v.localOf(n) != nil && (t.Kind == constexpr.Slice || !v.facts.TypeOf(n).Mutable):
+		return constexpr.NewBound(0, int(v.facts.TargetOf(n).Index), n.Text()+".len()", constexpr.Usize.Type())
+	}
+	return nil
+}
+
+// sequenceOf returns the array, slice or Vec type that an expression is or points to, or nil.
+func sequenceOf(facts *model.Facts, n syntax.Node) *Term {
+	t, steps := facts.TypeOf(n), facts.AdjustmentsOf(n)
+	for t != nil {
+		switch {
+		case t.Kind == constexpr.Array, t.Kind == constexpr.Slice, model.Is(t, resolve.LangVec):
+			return t
+		case len(steps) > 0:
+			t, steps = steps[0].Type, steps[1:]
+		case t.Kind == constexpr.Ref:
+			t = t.Elem()
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+// matches returns the condition under which a pattern takes a value, or nil if that is not known.
+func (v *values) matches(pattern syntax.Node, value *Term) *Term {
+	compare := func(op constexpr.Op, bound *Term) *Term {
+		if value == nil || bound == nil {
+			return nil
+		}
+		return v.folded(constexpr.NewBinop(op, value, bound))
+	}
+	switch pattern.Kind() {
+	case syntax.Underscore:
+		return constexpr.True
+	case syntax.Binding:
+		if v.facts.TargetOf(pattern.Name()).Kind != model.ToLocal && value != nil {
+			return compare(constexpr.OpEq, v.named(pattern.Name(), value.Type))
+		} else if pattern.Pattern().Exists() {
+			return v.matches(pattern.Pattern(), value)
+		} else if v.facts.TargetOf(pattern.Name()).Kind == model.ToLocal {
+			return constexpr.True
+		}
+		return nil
+	case syntax.RangePattern:
+		above, below, op := constexpr.True, constexpr.True, constexpr.OpLt
+		if pattern.Is(syntax.Inclusive) {
+			op = constexpr.OpLe
+		}
+		if pattern.Left().Exists() {
+			above = compare(constexpr.OpGe, v.of(pattern.Left()))
+		}
+		if pattern.Right().Exists() {
+			below = compare(op, v.of(pattern.Right()))
+		}
+		if above == nil || below == nil {
+			return nil
+		}
+		return constexpr.And(above, below)
+	case syntax.OrPattern:
+		some := constexpr.False
+		for _, alternative := range pattern.Items() {
+			taken := v.matches(alternative, value)
+			if taken == nil || some.Size > maxTermSize {
+				return nil
+			}
+			some = constexpr.Or(some, taken)
+		}
+		return some
+	}
+	return compare(constexpr.OpEq, v.of(pattern))
+}
