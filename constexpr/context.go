@@ -30,7 +30,7 @@ type Verdict struct {
 // Binding gives a variable a value.
 type Binding struct{ Variable, Value *Term }
 
-// Model gives values to variables, in the order of their declaration.
+// Model gives values to variables, in the order of their declaration. Answers are shared, so it must not be changed.
 type Model []Binding
 
 // String spells the model as in "N = 0, M = 1".
@@ -59,7 +59,7 @@ type Equation struct{ Left, Right *Term }
 
 // Solution is what a system of equations says of its unknowns.
 type Solution struct {
-	// Bindings are the unknowns that can have only one value.
+	// Bindings are the unknowns that can have only one value. They must not be changed.
 	Bindings []Binding
 	// Condition must hold for a generic solution to exist. It is nil if there is nothing to prove.
 	Condition *Term

@@ -7,8 +7,11 @@ import (
 	"tally/constexpr/linear"
 )
 
-// mostRounds bounds how often a model is corrected, and how many candidates for a witness are evaluated.
-const mostRounds = 40
+// Bounds on how often a model is corrected, and on the candidates for a witness, which may run the user's functions.
+const (
+	mostRounds     = 40
+	mostCandidates = 27
+)
 
 // search looks for a model of the goal, and corrects it until it respects products and opaque terms as far as
 // they are understood. Unsatisfiable is certain; Satisfiable only means that no contradiction was found.
@@ -36,6 +39,9 @@ func decide(conditions []*Term, oracle Oracle, wantWitness bool) Verdict {
 		return Verdict{}
 	}
 	reason := e.obstacle()
+	if e.budget < 0 {
+		return guess(conditions, oracle, reason)
+	}
 	for _, variable := range variablesOf(conditions...) {
 		if variable.IsConst() {
 			e.encode(variable)
@@ -43,6 +49,24 @@ func decide(conditions []*Term, oracle Oracle, wantWitness bool) Verdict {
 	}
 	if model, found := e.witness(goal, conditions); found {
 		return Verdict{Answer: Proved, Model: model}
+	}
+	return Verdict{Reason: reason}
+}
+
+// guess tries zeros and ones, for conditions that are too large for the prover.
+func guess(conditions []*Term, oracle Oracle, reason string) Verdict {
+	variables := slices.DeleteFunc(variablesOf(conditions...), func(t *Term) bool { return !t.IsConst() || !t.Type.Prim.isDiscrete() })
+	const tries = 8
+	for pattern := range uint64(tries) {
+		values := make(Model, len(variables))
+		for i, variable := range variables {
+			values[i] = Binding{variable, NewValue(variable.Type, Bits{Lo: pattern >> (len(variables) - 1 - i) & 1})}
+		}
+		if answer := confirm(conditions, values, oracle); answer == Proved {
+			return Verdict{Answer: Proved, Model: values}
+		} else if answer == Unknown {
+			break
+		}
 	}
 	return Verdict{Reason: reason}
 }
@@ -81,8 +105,11 @@ func (e *encoder) witness(goal formula, conditions []*Term) (Model, bool) {
 	for _, slot := range slots {
 		columns = append(columns, linear.Var(slot.atom().Index))
 	}
+	for _, condition := range conditions {
+		goal = linear.All(goal, e.defined(condition))
+	}
 	pinned := linear.True
-	for range mostRounds {
+	for range mostCandidates {
 		model, status := e.solve(linear.All(goal, pinned))
 		if status != linear.Satisfiable {
 			if pinned == linear.True {

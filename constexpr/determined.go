@@ -25,11 +25,26 @@ func (c Context) Undetermined(params, header []*Term) []*Term {
 		if t.Has(HasError) {
 			return nil
 		}
-		if twin := twins.Apply(t); twin != t {
-			both.Assumptions = append(both.Assumptions, NewBinop(OpEq, t, twin))
+		if t = stripMonotonic(t); twins.Apply(t) != t {
+			both.Assumptions = append(both.Assumptions, NewBinop(OpEq, t, twins.Apply(t)))
 		}
 	}
 	return slices.DeleteFunc(open, func(param *Term) bool { return both.Proves(NewBinop(OpEq, param, twins.Apply(param))) })
+}
+
+// stripMonotonic returns the one atom of a polynomial that only rises or only falls with it, or else t.
+func stripMonotonic(t *Term) *Term {
+	varying, _ := normalForm(t).split()
+	if varying.degree() < 2 {
+		return t
+	}
+	atom, _ := varying.inOneAtom()
+	if atom == nil || slices.ContainsFunc(varying, func(m monomial) bool {
+		return m.coefficient.Sign() != varying[0].coefficient.Sign() || len(m.atoms)%2 == 0 && t.Type.Prim.IsSigned()
+	}) {
+		return t
+	}
+	return atom
 }
 
 // appendConstants adds the generic constants that can be read off t. A projection hides its arguments.

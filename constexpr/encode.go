@@ -122,10 +122,15 @@ func (e *encoder) construct(t *Term) (meaning, bool) {
 
 func (e *encoder) project(t *Term) (meaning, bool) {
 	c := e.of(t.Args[0].Type)
-	if len(c.variants) != 1 {
+	if c.variants == nil {
 		return meaning{}, false
 	}
-	base, field := e.encode(t.Args[0]), c.variants[0].fields[t.Index]
+	base := e.encode(t.Args[0])
+	if t.Index == variantTest {
+		other := base.slots[0].minus(constant(integer.Of(int64(t.Level))))
+		return scalar(e.bit(e.vanishes(other, true), e.vanishes(other, false)), base.defined), true
+	}
+	field := c.variants[t.Level].fields[t.Index]
 	return meaning{field.of(base.slots), base.defined}, field.matches(e.of(t.Type))
 }
 

@@ -40,13 +40,15 @@ func (e *encoder) literal(l literal) formula {
 	switch {
 	case t.Op == OpNot:
 		return part(0, !l.truth)
+	case (t.Op == OpBitAnd || t.Op == OpBitOr) && l.evaluated:
+		f = linear.All(e.literal(literal{condition: t, truth: l.truth}), e.defined(t))
 	case t.Op == OpAnd || t.Op == OpBitAnd:
 		f = allOrAny(l.truth, part(0, l.truth), part(1, l.truth))
 	case t.Op == OpOr || t.Op == OpBitOr:
 		f = allOrAny(!l.truth, part(0, l.truth), part(1, l.truth))
 	case e.isLogical(t):
 		if f = e.compare(t, l.truth); l.evaluated {
-			f = linear.All(f, e.encode(t.Args[0]).defined, e.encode(t.Args[1]).defined)
+			f = linear.All(f, e.defined(t))
 		}
 	default:
 		if f = e.notPositive(e.number(t)); l.truth {
@@ -116,20 +118,29 @@ func (e *encoder) atRoots(p polynomial, truth bool) formula {
 	return allOrAny(!truth, parts...)
 }
 
-// truthValue encodes a condition as the number 0 or 1.
-func (e *encoder) truthValue(t *Term) meaning {
-	first := e.encode(t.Args[0])
-	if t.Op == OpNot {
-		return scalar(constant(integer.One).minus(first.slots[0]), first.defined)
-	}
+// bit returns a variable that is 1 if a formula holds and 0 if its opposite does.
+func (e *encoder) bit(holds, fails formula) polynomial {
 	bit := e.variable()
 	e.assert(e.inRange(bit, Bool))
-	e.assert(linear.Any(
-		linear.All(e.vanishes(bit, true), e.literal(literal{condition: t})),
-		linear.All(e.vanishes(bit.lessOne(), true), e.literal(literal{condition: t, truth: true}))))
-	second := e.encode(t.Args[1]).defined
-	if t.Op == OpAnd || t.Op == OpOr {
-		second = linear.Any(e.literal(literal{condition: t.Args[0], truth: t.Op == OpOr}), second)
+	e.assert(linear.Any(linear.All(e.vanishes(bit, true), fails), linear.All(e.vanishes(bit.lessOne(), true), holds)))
+	return bit
+}
+
+// truthValue encodes a condition as the number 0 or 1.
+func (e *encoder) truthValue(t *Term) meaning {
+	return scalar(e.bit(e.literal(literal{condition: t, truth: true}), e.literal(literal{condition: t})), e.defined(t))
+}
+
+// defined says that a constant can be evaluated. Unlike encode, it spends no variable on a condition.
+func (e *encoder) defined(t *Term) formula {
+	switch {
+	case !e.budget.Spend(1) || !e.isLogical(t):
+		return e.encode(t).defined
+	case t.Op == OpNot:
+		return e.defined(t.Args[0])
+	case t.Op == OpAnd || t.Op == OpOr:
+		decided := e.literal(literal{condition: t.Args[0], truth: t.Op == OpOr})
+		return linear.All(e.defined(t.Args[0]), linear.Any(decided, e.defined(t.Args[1])))
 	}
-	return scalar(bit, first.defined, second)
+	return linear.All(e.defined(t.Args[0]), e.defined(t.Args[1]))
 }

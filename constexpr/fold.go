@@ -139,7 +139,12 @@ func step(t *Term, oracle Oracle) (*Term, *Failure) {
 
 func access(t *Term) (*Term, *Failure) {
 	children := t.Args[0].Args
-	if t.Op != OpIndex {
+	switch matches := t.Args[0].Index == t.Level; {
+	case t.Index == variantTest:
+		return NewBool(matches), nil
+	case !matches:
+		return nil, &Failure{At: t, Message: "the value is another variant"}
+	case t.Op != OpIndex:
 		return children[t.Index], nil
 	}
 	index := t.Args[1]

@@ -238,12 +238,16 @@ func (p *printer) branch(t *Term) {
 	}
 }
 
+func labelsOf(variant Symbol) []string {
+	if labelled, ok := variant.(Labelled); ok {
+		return labelled.FieldLabels()
+	}
+	return nil
+}
+
 func (p *printer) variant(t *Term) {
 	p.write(t.Symbol.SymbolName())
-	var labels []string
-	if labelled, ok := t.Symbol.(Labelled); ok {
-		labels = labelled.FieldLabels()
-	}
+	labels := labelsOf(t.Symbol)
 	switch {
 	case len(t.Args) == 0:
 	case len(labels) != len(t.Args):

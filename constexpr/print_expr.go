@@ -49,6 +49,8 @@ func (p *printer) expr(t *Term) {
 		p.operand(first, castLevel)
 		p.write(" as ")
 		p.term(t.Type)
+	case t.Op == OpField && t.Index == variantTest:
+		p.list("matches!(", t.Args, p.term, ", "+t.Symbol.SymbolName()+" { .. })")
 	case t.Op == OpField:
 		p.operand(first, postfixLevel)
 		p.write(".", cmp.Or(t.Name, strconv.Itoa(int(t.Index))))

@@ -11,11 +11,19 @@ import (
 // does, the rule of signs is stated for some factors that it gets wrong, and the solver is asked again.
 type products struct {
 	columns   map[string]linear.Var
-	monomials [][]*Term
+	monomials []product
+	// correcting is set while rules are stated.
+	correcting bool
 	// written holds the factors of the products as they were written.
 	written [][2]polynomial
 	// compared holds polynomials whose sign the question speaks of.
 	compared []polynomial
+}
+
+type product struct {
+	atoms []*Term
+	// derived marks one that only the rules speak of.
+	derived bool
 }
 
 // mostRules bounds the rules that are stated for one model.
@@ -24,17 +32,20 @@ const mostRules = 24
 // correctProducts states facts that rule out a model that multiplies wrongly. It reports whether it found any.
 func (s *space) correctProducts(model linear.Model) bool {
 	var wrong [][]*Term
-	for _, atoms := range s.monomials {
-		if s.valueOf(productOf(atoms), model).Cmp(multiplied(atoms, model)) != 0 {
-			wrong = append(wrong, atoms)
+	matters, degree := false, 0
+	for _, p := range s.monomials {
+		if degree = max(degree, len(p.atoms)); s.valueOf(productOf(p.atoms), model).Cmp(multiplied(p.atoms, model)) != 0 {
+			wrong, matters = append(wrong, p.atoms), matters || !p.derived
 		}
 	}
-	if len(wrong) == 0 {
+	if !matters {
 		return false
 	}
+	s.correcting = true
+	defer func() { s.correcting = false }()
 	stated := 0
 	check := func(x, y polynomial) {
-		if stated < mostRules && s.budget >= 0 && s.checkSigns(x, y, model) {
+		if stated < mostRules && x.degree()+y.degree() <= degree && s.budget >= 0 && s.checkSigns(x, y, model) {
 			stated++
 		}
 	}
@@ -51,9 +62,28 @@ func (s *space) correctProducts(model linear.Model) bool {
 	// Measured from the model's own values, the rule of signs gives the planes that touch the product there.
 	for _, atoms := range wrong {
 		x, y := productOf(atoms[:1]), productOf(atoms[1:])
+		s.bracketPower(atoms, model)
 		check(x.minus(constant(s.valueOf(x, model))), y.minus(constant(s.valueOf(y, model))))
 	}
 	return stated > 0
+}
+
+// bracketPower ties a power to its base near the root of its value in the model, which the planes alone would
+// approach one step at a time.
+func (s *space) bracketPower(atoms []*Term, model linear.Model) {
+	n, size := len(atoms), s.valueOf(productOf(atoms), model).Abs()
+	if atoms[0] != atoms[n-1] || size.BitLen() > mostBits {
+		return
+	}
+	root := integer.Root(size, n)
+	for _, base := range s.signsOf(lone(atoms[0])) {
+		power := productOf(atoms).scaled(integer.Power(base[0].coefficient, n))
+		for _, at := range []integer.Int{root, root.Add(integer.One)} {
+			past, below := base.minus(constant(at)), integer.Power(integer.Max(at.Sub(integer.One), integer.Int{}), n)
+			s.assert(linear.Any(s.notPositive(base), s.notNegative(past), s.notPositive(power.minus(constant(below)))))
+			s.assert(linear.Any(s.notNegative(past.negated().lessOne()), s.notNegative(power.minus(constant(integer.Power(at, n))))))
+		}
+	}
 }
 
 func productOf(atoms []*Term) polynomial { return polynomial{{integer.One, atoms}} }

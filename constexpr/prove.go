@@ -36,7 +36,18 @@ func (c Context) Satisfy(condition *Term) Verdict {
 	return c.satisfy(condition, true)
 }
 
+// Verdicts are remembered for whole questions, and for their independent groups after unfolding.
+var verdicts, groupVerdicts cache[Verdict]
+
 func (c Context) satisfy(condition *Term, wantWitness bool) Verdict {
+	var room [16]*Term
+	terms := append(append(room[:0], condition), c.Assumptions...)
+	return remembered(&verdicts, c.Oracle, int(BoolBits(wantWitness).Lo), terms, func(oracle Oracle) Verdict {
+		return Context{oracle, c.Assumptions}.satisfyByGroups(condition, wantWitness)
+	})
+}
+
+func (c Context) satisfyByGroups(condition *Term, wantWitness bool) Verdict {
 	goal, failure := c.unfolded(condition)
 	switch {
 	case failure != nil:
@@ -102,30 +113,11 @@ func independent(goal *Term, assumptions []*Term) (groups [][]*Term) {
 	return slices.DeleteFunc(groups, func(group []*Term) bool { return group == nil })
 }
 
-// verdicts remembers the answers that did not depend on an oracle.
-var verdicts cache[Verdict]
-
 func (c Context) decide(conditions []*Term, wantWitness bool) Verdict {
 	if len(conditions) == 1 && conditions[0] == True {
 		return Verdict{Answer: Proved}
 	}
-	key := intern(Term{Kind: Tuple, Mutable: wantWitness}, conditions)
-	if verdict, ok := verdicts.get(key); ok {
-		return verdict
-	}
-	verdict := decide(conditions, c.Oracle, wantWitness)
-	if isSelfContained(key) {
-		verdicts.put(key, verdict)
-	}
-	return verdict
-}
-
-// isSelfContained reports whether t means the same under every oracle.
-func isSelfContained(t *Term) bool {
-	contained := true
-	Walk(t, func(part *Term) bool {
-		contained = contained && (!part.IsConst() || part.Type.Prim.IsScalar() && part.Kind != Named)
-		return contained
+	return remembered(&groupVerdicts, c.Oracle, int(BoolBits(wantWitness).Lo), conditions, func(oracle Oracle) Verdict {
+		return decide(conditions, oracle, wantWitness)
 	})
-	return contained
 }

@@ -120,10 +120,10 @@ func comparison(op Op, p, q polynomial, typ Primitive) *Term {
 // mostClauses bounds the clauses that Missing tries to do without, as each try is a proof.
 const mostClauses = 16
 
-// Missing returns the simplest clause that, assumed, proves a condition. It is nil if that would contradict the
-// assumptions, and True if nothing is missing.
+// Missing returns the simplest clause that, assumed, proves a condition. It is nil if there is none that
+// agrees with the assumptions, and True if nothing is missing.
 func (c Context) Missing(condition *Term) *Term {
-	if c.Proves(Not(condition)) {
+	if !isSpellable(condition) || c.Proves(Not(condition)) {
 		return nil
 	}
 	clauses := conjuncts(condition)

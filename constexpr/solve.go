@@ -1,10 +1,8 @@
 package constexpr
 
-import (
-	"slices"
+import "slices"
 
-	"tally/constexpr/linear"
-)
+var solutions cache[Solution]
 
 // Solve finds the Infer terms that equations between constants of known types determine.
 //
@@ -14,6 +12,17 @@ import (
 // Constructors are taken apart, and linear equations are solved by elimination, which also gives generic solutions.
 // What remains goes to the prover: it finds a solution, and then tries to find another for each unknown.
 func (c Context) Solve(equations []Equation) Solution {
+	var room [16]*Term
+	terms := room[:0]
+	for _, equation := range equations {
+		terms = append(terms, equation.Left, equation.Right)
+	}
+	return remembered(&solutions, c.Oracle, len(equations), append(terms, c.Assumptions...), func(oracle Oracle) Solution {
+		return Context{oracle, c.Assumptions}.solve(equations)
+	})
+}
+
+func (c Context) solve(equations []Equation) Solution {
 	s := system{context: c, values: map[*Term]*Term{}, Solution: Solution{Impossible: -1}}
 	for i, equation := range equations {
 		s.open = append(s.open, sourced{equation, i})
@@ -78,10 +87,7 @@ func (s *system) sweep() bool {
 	open, bound := s.open, len(s.Bindings)
 	s.open = nil
 	for _, equation := range open {
-		left, right := s.current(equation.Left), s.current(equation.Right)
-		if left != nil && right != nil {
-			s.reduce(left, right, equation.source)
-		}
+		s.reduceCurrent(equation.Left, equation.Right, equation.source)
 	}
 	// A chain of equations may run either way, and should not take a sweep for each link.
 	slices.Reverse(s.open)
@@ -100,6 +106,12 @@ func (s *system) current(t *Term) *Term {
 	return t
 }
 
+func (s *system) reduceCurrent(left, right *Term, source int) {
+	if left, right = s.current(left), s.current(right); left != nil && right != nil {
+		s.reduce(left, right, source)
+	}
+}
+
 func (s *system) reduce(left, right *Term, source int) {
 	if !left.Has(HasInfer) {
 		left, right = right, left
@@ -112,9 +124,7 @@ func (s *system) reduce(left, right *Term, source int) {
 			return
 		}
 		for i := range left.Args {
-			if a, b := s.current(left.Args[i]), s.current(right.Args[i]); a != nil && b != nil {
-				s.reduce(a, b, source)
-			}
+			s.reduceCurrent(left.Args[i], right.Args[i], source)
 		}
 	case !left.Has(HasInfer):
 		if left.IsValue() && right.IsValue() {
@@ -130,6 +140,8 @@ func (s *system) invert(left, right *Term, source int) bool {
 	switch {
 	case left.Kind == Infer:
 		s.bind(left, right)
+	case left.Kind == Branch:
+		return s.destructure(left, right, source)
 	case left.Op == OpNot && left.Type.Prim == Bool:
 		s.reduce(left.Args[0], Not(right), source)
 	case left.Form == Cast && left.Args[0].Type.Prim.IsInteger() && widens(left.Args[0].Type.Prim, left.Type.Prim) && left.Type.Prim.IsInteger():
@@ -166,48 +178,4 @@ func (s *system) narrow(t *Term, to Primitive, source int) *Term {
 	s.require(NewBinop(OpGe, t, numeral(from, valueRanges[to].least)), source)
 	s.require(NewBinop(OpLe, t, numeral(from, valueRanges[to].most)), source)
 	return NewCast(to.Type(), t)
-}
-
-// pinDown binds the unknowns that the prover finds to have one value only, and reports whether there were any.
-func (s *system) pinDown() bool {
-	slices.SortStableFunc(s.open, func(a, b sourced) int { return a.source - b.source })
-	e := newEncoder(s.context.Oracle)
-	goals := []formula{e.allHold(s.context.assuming(s.conditions...).usableAssumptions())}
-	for i, equation := range s.open {
-		goals = append(goals, linear.All(goals[i], e.holds(NewBinop(OpEq, equation.Left, equation.Right))))
-	}
-	unknowns := slices.DeleteFunc(slices.Clone(e.variables), func(t *Term) bool { return t.Kind != Infer })
-	goal := goals[len(s.open)]
-	model, status := e.search(goal)
-	if status == linear.Unsatisfiable {
-		first := slices.IndexFunc(goals[:len(s.open)], func(goal formula) bool {
-			_, status := e.search(goal)
-			return status == linear.Unsatisfiable
-		})
-		if first < 0 {
-			first = len(s.open)
-		}
-		// Assumptions that contradict each other are no equation's fault.
-		if first > 0 {
-			s.blame(s.open[first-1].source)
-		}
-	}
-	if status != linear.Satisfiable {
-		return false
-	}
-	bound, other := len(s.Bindings), model
-	for _, unknown := range unknowns {
-		slots := e.encode(unknown).slots
-		numbers := e.valuesOf(slots, model)
-		value := e.decode(e.of(unknown.Type), numbers, noValue)
-		if value == nil || len(e.monomials) == 0 && !sameLists(numbers, e.valuesOf(slots, other)) {
-			continue
-		}
-		if next, status := e.search(linear.All(goal, e.agree(slots, numbers, false))); status == linear.Unsatisfiable {
-			s.bind(unknown, value)
-		} else if status == linear.Satisfiable {
-			other = next
-		}
-	}
-	return len(s.Bindings) > bound
 }

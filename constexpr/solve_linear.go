@@ -102,6 +102,14 @@ func (r row) dividedBy(factor integer.Int) row {
 	return r
 }
 
+// requireNatural requires that a solution of an unsigned type is not negative.
+func (s *system) requireNatural(p polynomial, typ Primitive, source int) {
+	if typ.IsUnsigned() && !exceeds(p, nil) {
+		// Only a bound beyond the type's range cannot be spelled.
+		s.require(cmp.Or(inequality(p, typ), False), source)
+	}
+}
+
 // isolate returns the value of a row's one unknown atom, and requires that it exists. It gives nil if there is no
 // such value, or none that can be written in its type.
 func (s *system) isolate(r row) *Term {
@@ -120,10 +128,7 @@ func (s *system) isolate(r row) *Term {
 	case value == nil || divisor == nil:
 		return nil
 	}
-	if r.typ.IsUnsigned() && !exceeds(r.known, nil) {
-		// Only a bound beyond the type's range cannot be spelled.
-		s.require(cmp.Or(inequality(r.known, r.typ), False), r.source)
-	}
+	s.requireNatural(r.known, r.typ, r.source)
 	if times == integer.One {
 		return value
 	}

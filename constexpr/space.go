@@ -42,7 +42,7 @@ func (s *space) column(atoms []*Term) linear.Var {
 		}
 		v = linear.Var(len(s.natural))
 		s.columns[key] = v
-		s.monomials = append(s.monomials, atoms)
+		s.monomials = append(s.monomials, product{atoms, s.correcting})
 		s.natural = append(s.natural, s.areNatural(atoms))
 		if s.natural[v] {
 			s.assert(linear.AtLeast(linear.Alone(v), integer.Int{}))

@@ -68,3 +68,22 @@ func evaluate(p []Int, x Int) (value Int) {
 	}
 	return value
 }
+
+// Power returns a to the power n.
+func Power(a Int, n int) Int {
+	power := One
+	for range n {
+		power = power.Mul(a)
+	}
+	return power
+}
+
+// Root returns the nth root, rounded down, of a number that is not negative.
+func Root(a Int, n int) (root Int) {
+	for bit := a.BitLen() / n; bit >= 0; bit-- {
+		if next := root.Add(PowerOfTwo(bit)); !a.Less(Power(next, n)) {
+			root = next
+		}
+	}
+	return root
+}

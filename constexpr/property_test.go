@@ -1,0 +1,177 @@
+package constexpr_test
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	. "tally/constexpr"
+)
+
+var (
+	cases     = flag.Int("cases", 600, "how many random cases each property test tries")
+	firstSeed = flag.Int("seed", 0, "the seed of the first random case")
+)
+
+// A share counts how often something that should happen did.
+type share struct{ hits, total int }
+
+func (s *share) count(hit bool) {
+	s.hits += int(truth(hit))
+	s.total++
+}
+
+func (s share) require(t *testing.T, what string, percent float64) {
+	t.Helper()
+	got := 100 * float64(s.hits) / float64(s.total)
+	if t.Logf("%s: %d of %d (%.3f%%)", what, s.hits, s.total, got); got < percent {
+		t.Errorf("%s: %.2f%%, want %.0f%%", what, got, percent)
+	}
+}
+
+func TestVerdictsAgreeWithBruteForce(t *testing.T) {
+	var proved, refuted [2]share
+	var provedInEarnest share
+	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+		g := newGenerator(seed, NewParam)
+		c, claim := Context{Oracle: program{}, Assumptions: g.conditions(3)}, g.condition(g.IntN(3))
+		breaking := append([]*Term{NewUnary(OpNot, claim)}, c.Assumptions...)
+		isTrue := g.each(func(at point) bool { return !at.meets(breaking...) })
+		verdict := c.Prove(claim)
+		switch {
+		case verdict.Answer == Proved && !isTrue:
+			t.Errorf("seed %d: given %v, false proof of %v", seed, c.Assumptions, claim)
+		case verdict.Answer == Refuted && g.each(func(at point) bool { return !at.agrees(verdict.Model) || !at.meets(breaking...) }):
+			t.Errorf("seed %d: given %v, %v is no counterexample to %v", seed, c.Assumptions, verdict.Model, claim)
+		case c.Proves(claim) != (verdict.Answer == Proved):
+			t.Errorf("seed %d: given %v, Proves and Prove differ on %v", seed, c.Assumptions, claim)
+		case verdict.Answer == Unknown && g.linear:
+			t.Logf("seed %d: given %v, %v is %v, but %s", seed, c.Assumptions, claim, isTrue, verdict.Reason)
+		}
+		if !isTrue {
+			refuted[truth(g.linear)].count(verdict.Answer == Refuted)
+			continue
+		}
+		proved[truth(g.linear)].count(verdict.Answer == Proved)
+		if breaking[0] = claim; g.linear && !g.each(func(at point) bool { return !at.meets(breaking...) }) {
+			provedInEarnest.count(verdict.Answer == Proved)
+		}
+	}
+	proved[1].require(t, "true linear claims proved", 99)
+	provedInEarnest.require(t, "those of them that are not vacuous", 99)
+	refuted[1].require(t, "false linear claims refuted", 99)
+	proved[0].require(t, "other true claims proved", 75)
+	refuted[0].require(t, "other false claims refuted", 90)
+}
+
+func TestWideLinearClaimsAreDecided(t *testing.T) {
+	var decided share
+	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+		g := newGeneratorOf(Usize, I64, seed, NewParam)
+		g.linear = true
+		c, claim := Context{Assumptions: g.conditions(3)}, g.condition(g.IntN(3))
+		verdict := c.Prove(claim)
+		if decided.count(verdict.Answer != Unknown); verdict.Answer == Unknown {
+			t.Logf("seed %d: given %v, %v is open: %s", seed, c.Assumptions, claim, verdict.Reason)
+		}
+	}
+	decided.require(t, "linear claims over 64 bits decided", 99)
+}
+
+// equations returns equations that some point solves, as a rule.
+func (g *generator) equations() (equations []Equation, conditions []*Term) {
+	at := point{int64(g.IntN(12)), int64(g.IntN(12))}
+	for range 1 + g.IntN(2) {
+		left, right := g.number(g.typ, 1+g.IntN(3)), g.literal(g.typ)
+		if n, ok := at.value(left); ok && g.IntN(5) > 0 {
+			right = NewValue(left.Type, IntBits(n))
+		}
+		if last := g.variables[len(g.variables)-1]; last.Kind == Param && g.IntN(2) == 0 {
+			right = as(g.typ, last)
+		}
+		equations, conditions = append(equations, Equation{left, right}), append(conditions, NewBinop(OpEq, left, right))
+	}
+	return equations, conditions
+}
+
+func TestSolutionsAgreeWithBruteForce(t *testing.T) {
+	var found share
+	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+		g := newGenerator(seed, NewInferConst)
+		generic := len(g.variables) == 2 && g.IntN(2) == 0
+		if generic {
+			g.variables[1] = NewParam(1, "B", g.variables[1].Type)
+		}
+		equations, conditions := g.equations()
+		solution := Context{Oracle: program{}}.Solve(equations)
+		var points []point
+		g.each(func(at point) bool {
+			if at.meets(conditions...) {
+				points = append(points, at)
+			}
+			return true
+		})
+		if i := slices.IndexFunc(points, func(at point) bool { return contradicts(at, solution) }); i >= 0 {
+			t.Errorf("seed %d: %v is solved by %v, against %q", seed, conditions, points[i], describe(solution))
+		}
+		for i, unknown := range g.variables {
+			if g.linear && !generic && len(points) > 0 && !slices.ContainsFunc(points, func(at point) bool { return at[i] != points[0][i] }) {
+				found.count(Model(solution.Bindings).Apply(unknown) != unknown)
+			}
+		}
+	}
+	found.require(t, "unique values of linear systems found", 99)
+}
+
+// contradicts reports whether a point that solves the equations shows the solution to be wrong.
+// A generic solution may overflow on the way to its value, which the check of instances reports.
+func contradicts(at point, s Solution) bool {
+	if s.Impossible >= 0 || s.Condition != nil && at.meets(NewUnary(OpNot, s.Condition)) {
+		return true
+	}
+	return slices.ContainsFunc(s.Bindings, func(binding Binding) bool {
+		n, ok := at.value(binding.Value)
+		return ok && n != at[binding.Variable.Index]
+	})
+}
+
+func TestRewritingKeepsValues(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+		g := newGenerator(seed, NewParam)
+		original := g.number(g.typ, 1+g.IntN(4))
+		simple, requirement := Simplify(original), And(Requirement(original))
+		for range 20 {
+			var at point
+			var model Model
+			for i, variable := range g.variables {
+				value := g.literal(variable.Type.Prim)
+				at[i], model = int64(value.Bits.Lo), append(model, Binding{variable, value})
+			}
+			want, ok := at.value(original)
+			if folded, failure := Fold(model.Apply(original), program{}); ok != (failure == nil) || ok && int64(folded.Bits.Lo) != want {
+				t.Fatalf("seed %d: with %v, %v folds to %v, want %d", seed, model, original, folded, want)
+			}
+			if got, fits := at.value(simple); ok && fits && got != want {
+				t.Fatalf("seed %d: with %v, %v differs from %v", seed, model, original, simple)
+			}
+			if ok && !at.meets(requirement) {
+				t.Fatalf("seed %d: with %v, %v has a value against its requirement %v", seed, model, original, requirement)
+			}
+		}
+	}
+}
+
+func TestMissingClauseProvesTheCondition(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*cases/4; seed++ {
+		g := newGenerator(seed, NewParam)
+		c, condition := Context{Oracle: program{}, Assumptions: g.conditions(1)}, And(g.condition(1), g.condition(1))
+		clause := c.Missing(condition)
+		if clause == nil {
+			continue
+		}
+		breaking := append([]*Term{clause, NewUnary(OpNot, condition)}, c.Assumptions...)
+		if !g.each(func(at point) bool { return !at.meets(breaking...) }) {
+			t.Errorf("seed %d: given %v, %v does not prove %v", seed, c.Assumptions, clause, condition)
+		}
+	}
+}
