@@ -47,3 +47,24 @@ func NewBool(b bool) *Term {
 
 // isDiscrete reports whether the values of p are whole numbers.
 func (p Primitive) isDiscrete() bool { return p.IsScalar() && !p.IsFloat() }
+
+// conjuncts returns the different parts of a condition that && joins, in order.
+func conjuncts(conditions ...*Term) (parts []*Term) {
+	seen := map[*Term]bool{True: true}
+	var visit func(*Term)
+	visit = func(t *Term) {
+		if seen[t] {
+			return
+		}
+		if seen[t] = true; t.Op == OpAnd {
+			visit(t.Args[0])
+			visit(t.Args[1])
+		} else {
+			parts = append(parts, t)
+		}
+	}
+	for _, condition := range conditions {
+		visit(condition)
+	}
+	return parts
+}

@@ -1,12 +1,8 @@
 package constexpr
 
-import (
-	"slices"
+import "tally/constexpr/integer"
 
-	"tally/constexpr/integer"
-)
-
-var normalForms, margins cache[polynomial]
+var normalForms cache[polynomial]
 
 // normalForm expands an integer constant by the ring laws. All else in it is an atom, as written.
 func normalForm(t *Term) polynomial { return normalizerFor(t).form(t) }
@@ -98,85 +94,4 @@ func slack(op Op, a, b polynomial) polynomial {
 		return a.minus(b).lessOne()
 	}
 	return a.minus(b)
-}
-
-// margin returns what is at least zero exactly when a condition holds, if that is an inequality of integers.
-func margin(t *Term) (polynomial, bool) {
-	if !t.Op.IsComparison() || t.Op == OpEq || !t.Args[0].Type.Prim.IsInteger() {
-		return nil, false
-	}
-	op, a, b := t.Op, t.Args[0], t.Args[1]
-	if op == OpNe {
-		if op = OpGt; !b.isNumeral() || b.Bits != Min(b.Type.Prim) {
-			return nil, false
-		}
-	}
-	if p, ok := margins.get(t); ok {
-		return p, true
-	}
-	return margins.put(t, slack(op, normalForm(a), normalForm(b))), true
-}
-
-// exceeds reports whether p >= q shows in the coefficients alone.
-func exceeds(p, q polynomial) bool {
-	return zip(p, q, func(atoms []*Term, inP, inQ integer.Int) bool {
-		order := inP.Cmp(inQ)
-		return order == 0 || order > 0 && !slices.ContainsFunc(atoms, func(atom *Term) bool { return !atom.Type.Prim.IsUnsigned() })
-	})
-}
-
-// plainly reports whether a condition follows from at most one assumption and the normal forms.
-// Most questions end here, without allocating.
-func (c Context) plainly(condition *Term) bool {
-	switch {
-	case condition == True || condition.Has(HasError):
-		return true
-	case condition.Size > sharedAbove && condition.Op == OpAnd:
-		return slices.Contains(c.Assumptions, condition)
-	case condition.Op == OpAnd:
-		return c.plainly(condition.Args[0]) && c.plainly(condition.Args[1])
-	case condition.Op == OpEq && plainlyEqual(condition.Args[0], condition.Args[1]):
-		return true
-	}
-	goal, isInequality := margin(condition)
-	if isInequality && exceeds(goal, nil) {
-		return true
-	}
-	var gives func(*Term) bool
-	gives = func(assumption *Term) bool {
-		switch {
-		case assumption == condition || assumption == False:
-			return true
-		case assumption.Op == OpAnd && assumption.Size <= sharedAbove:
-			return gives(assumption.Args[0]) || gives(assumption.Args[1])
-		}
-		known, ok := margin(assumption)
-		return ok && isInequality && exceeds(goal, known)
-	}
-	return slices.ContainsFunc(c.Assumptions, gives)
-}
-
-func plainlyEqual(a, b *Term) bool {
-	return a.Type.Prim.isDiscrete() && (a == b || normalForm(a).equals(normalForm(b)))
-}
-
-// conjuncts returns the different parts of a condition that && joins, in order.
-func conjuncts(conditions ...*Term) (parts []*Term) {
-	seen := map[*Term]bool{True: true}
-	var visit func(*Term)
-	visit = func(t *Term) {
-		if seen[t] {
-			return
-		}
-		if seen[t] = true; t.Op == OpAnd {
-			visit(t.Args[0])
-			visit(t.Args[1])
-		} else {
-			parts = append(parts, t)
-		}
-	}
-	for _, condition := range conditions {
-		visit(condition)
-	}
-	return parts
 }

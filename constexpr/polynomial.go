@@ -142,6 +142,16 @@ func (p polynomial) number() (integer.Int, bool) {
 	return n, len(rest) == 0
 }
 
+// coefficientOf returns the coefficient that p has for the atoms of m.
+func (p polynomial) coefficientOf(m monomial) integer.Int {
+	for _, own := range p {
+		if slices.Equal(own.atoms, m.atoms) {
+			return own.coefficient
+		}
+	}
+	return integer.Int{}
+}
+
 // atom returns the atom that p consists of, or nil.
 func (p polynomial) atom() *Term {
 	if len(p) == 1 && len(p[0].atoms) == 1 && p[0].coefficient == integer.One {

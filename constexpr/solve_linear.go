@@ -84,11 +84,10 @@ func (s *system) rows() (rows []row) {
 // without removes from r the first monomial of another row.
 func (r row) without(pivot row) row {
 	lead := pivot.unknown[0]
-	i := slices.IndexFunc(r.unknown, func(m monomial) bool { return compareMonomials(m, lead) == 0 })
-	if i < 0 || r.unknown.bits()+pivot.unknown.bits() > mostBits {
+	times := r.unknown.coefficientOf(lead).Neg()
+	if times.IsZero() || r.unknown.bits()+pivot.unknown.bits() > mostBits {
 		return r
 	}
-	times := r.unknown[i].coefficient.Neg()
 	r.unknown = r.unknown.scaled(lead.coefficient).plusTimes(times, pivot.unknown)
 	r.known = r.known.scaled(lead.coefficient).plusTimes(times, pivot.known)
 	r.source = max(r.source, pivot.source)

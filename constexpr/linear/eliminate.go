@@ -186,6 +186,9 @@ func sides(bands []band, v Var) (lower, upper []side, rest []band) {
 	return lower, upper, rest
 }
 
+// mostCases is the number of equations beyond which it is more promising to split a variable's range.
+const mostCases = 64
+
 func (e *eliminator) project(bands []band, v Var) bool {
 	lower, upper, rest := sides(bands, v)
 	if !e.solveShadow(lower, upper, rest, false) {
@@ -194,6 +197,7 @@ func (e *eliminator) project(bands []band, v Var) bool {
 	if e.lift(bands, v) {
 		return true
 	}
+	gap := e.model[v]
 	cases := splinters(lower, upper)
 	if others := splinters(upper, lower); width(others...).Less(width(cases...)) {
 		cases = others
@@ -206,6 +210,9 @@ func (e *eliminator) project(bands []band, v Var) bool {
 	}
 	if lower != nil && e.solveShadow(lower, upper, rest, true) {
 		return e.lift(bands, v)
+	}
+	if integer.Of(mostCases).Less(width(cases...)) {
+		return e.bisect(bands, v, gap)
 	}
 	return slices.ContainsFunc(cases, func(b band) bool { return e.tryEach(bands, b) })
 }
@@ -229,7 +236,8 @@ func (e *eliminator) solveShadow(lower, upper []side, rest []band, dark bool) bo
 	return e.solve(shadow)
 }
 
-// lift gives v the smallest value that the other variables' values leave it, if there is one.
+// lift gives v the smallest value that the other variables' values leave it. If they leave only fractions, it
+// reports false and gives v the whole number just below them.
 func (e *eliminator) lift(bands []band, v Var) bool {
 	e.model[v] = Int{}
 	room := band{}
@@ -238,8 +246,20 @@ func (e *eliminator) lift(bands []band, v Var) bool {
 			room = room.within(b.limitsPlus(sum(b.terms, e.model).Neg()).limitsOver(n))
 		}
 	}
-	e.model[v] = room.smallest()
-	return room.contains(e.model[v])
+	if e.model[v] = room.smallest(); room.contains(e.model[v]) {
+		return true
+	}
+	e.model[v] = room.hi.at
+	return false
+}
+
+// bisect solves the bands with v at most n, and with v above n, the side nearer to zero first.
+func (e *eliminator) bisect(bands []band, v Var, n Int) bool {
+	halves := []band{{terms: Alone(v), hi: limit{n, true}}, {terms: Alone(v), lo: limit{n.Add(integer.One), true}}}
+	if n.Sign() < 0 {
+		slices.Reverse(halves)
+	}
+	return slices.ContainsFunc(halves, func(half band) bool { return e.solve(append(slices.Clip(bands), half)) })
 }
 
 // splinters returns the strips along the near limits that hold every solution outside of the dark shadow.

@@ -74,7 +74,9 @@ func (s *search) gather(b *branch, f *Formula) {
 
 // explore reports whether a branch has a solution that satisfies f too.
 func (s *search) explore(b branch, f *Formula) bool {
-	b = branch{slices.Clone(b.active), slices.Clone(b.waiting)}
+	const spare = 6
+	b.active = append(make([]band, 0, len(b.active)+spare), b.active...)
+	b.waiting = append(make([]*Formula, 0, len(b.waiting)+spare), b.waiting...)
 	s.gather(&b, f)
 	for {
 		var ok bool
