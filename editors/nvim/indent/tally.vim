@@ -1,0 +1,2 @@
+" Tally is laid out as Rust is.
+runtime! indent/rust.vim

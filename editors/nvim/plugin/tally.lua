@@ -1,0 +1,35 @@
+if vim.g.loaded_tally then
+  return
+end
+vim.g.loaded_tally = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('The Tally plugin needs Neovim 0.11 or later.', vim.log.levels.WARN)
+  return
+end
+
+vim.lsp.enable('tally')
+
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('tally', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'tally' then
+      require('tally').attach(client, event.buf)
+    end
+  end,
+})
+
+local commands = {
+  TallyTree = { 'tree', 'Show the tree of the constant under the cursor' },
+  TallyAssumptions = { 'assumptions', 'Show the assumptions in force at the cursor' },
+  TallyExplain = { 'explain', 'Explain a code, or the diagnostic under the cursor', nargs = '?' },
+  TallyRun = { 'run', 'Run main' },
+  TallyRestart = { 'restart', 'Restart the language server' },
+  TallyLog = { 'log', 'Open the log of the language server' },
+}
+for name, command in pairs(commands) do
+  vim.api.nvim_create_user_command(name, function(call)
+    require('tally')[command[1]](call.fargs[1])
+  end, { desc = command[2], nargs = command.nargs })
+end
