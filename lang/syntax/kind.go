@@ -43,7 +43,7 @@ const (
 	Mod             // Attributes, Name | ItemRef; flag Braced if written inline
 	Use             // Attributes, Value (a UseTree)
 	InnerAttribute  // Attributes: #![..] in a file or an inline module
-	UnsupportedItem // Name: it declares a name whose uses are silent
+	UnsupportedItem // Name | more Names: unsupported or stray text, and the names it declares, whose uses are silent
 
 	UseTree    // Value (a path), Name (after `as`) | UseTree; flags Glob, Braced
 	FieldDecl  // Attributes, Name (absent if positional), Type

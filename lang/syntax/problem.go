@@ -1,0 +1,192 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tally/lang/diag"
+	"tally/lang/source"
+)
+
+const (
+	// maxDepth is the deepest that constructs nest.
+	maxDepth = 1000
+	// maxHeight bounds the chains, such as 1 + 1 + .., that are flat in the text and deep in the tree, so that a pass
+	// may recurse over any tree.
+	maxHeight = 250_000
+)
+
+// problem is a diagnostic of the parser.
+type problem struct {
+	*diag.Diagnostic
+	// declares and uses name something unsupported. A use is silent in a file that has the declaration.
+	declares, uses string
+}
+
+// stretch is a place in the text of a tree.
+type stretch struct {
+	tree       *Tree
+	start, end int32
+}
+
+func (s stretch) Span() source.Span { return s.tree.item.span(s.start, s.end) }
+
+// Diagnostics returns the file's mistakes of syntax and its unsupported constructs, in source order.
+func (f *File) Diagnostics() []*diag.Diagnostic {
+	problems := appendProblems(nil, f.Items)
+	declared := map[string]bool{}
+	for _, p := range problems {
+		declared[p.declares] = p.declares != ""
+	}
+	var diagnostics []*diag.Diagnostic
+	for _, p := range problems {
+		if !declared[p.uses] {
+			diagnostics = append(diagnostics, p.Diagnostic)
+		}
+	}
+	slices.SortStableFunc(diagnostics, func(a, b *diag.Diagnostic) int {
+		return cmp.Compare(a.Place.Span().Start, b.Place.Span().Start)
+	})
+	return diagnostics
+}
+
+func appendProblems(problems []problem, items []*Item) []problem {
+	for _, item := range items {
+		if item.faulty {
+			problems = appendProblems(append(problems, item.latest.problems...), item.Nested())
+		}
+	}
+	return problems
+}
+
+// HasErrors reports whether the parser found fault with the item's own text, that of nested items aside.
+func (it *Item) HasErrors() bool { return len(it.latest.problems) > 0 }
+
+func (p *parser) stretch(start, end int32) stretch {
+	return stretch{p.item.latest, start - p.base, end - p.base}
+}
+
+// report records an error in text that the parser understands all the same.
+func (p *parser) report(code diag.Code, start, end int32, message string) *diag.Diagnostic {
+	d := &diag.Diagnostic{Code: code, Place: p.stretch(start, end), Message: message}
+	p.problems = append(p.problems, problem{Diagnostic: d})
+	return d
+}
+
+// unsupported reports a construct that Tally leaves out. The subject includes its verb.
+func (p *parser) unsupported(start, end int32, subject string) *problem {
+	p.report(diag.Unsupported, start, end, subject+" not supported in Tally")
+	return &p.problems[len(p.problems)-1]
+}
+
+// mistake records a syntax error after which the parser has to find its feet. One that follows from another is
+// returned but not recorded.
+func (p *parser) mistake(start, end int32, message string) *diag.Diagnostic {
+	p.mistakes++
+	if p.recovering {
+		return &diag.Diagnostic{}
+	}
+	p.recovering = true
+	return p.report(diag.Syntax, start, end, message)
+}
+
+// expected reports that the present token is not what the grammar needs.
+func (p *parser) expected(what string) *diag.Diagnostic {
+	if p.tok == tInvalid {
+		p.invalidToken()
+		return &diag.Diagnostic{}
+	}
+	start, end, found := p.start, p.end, quote(p.word())
+	switch {
+	case p.tok == tEOF:
+		found = "the end of the text"
+	case p.tok.class() == KeywordToken:
+		found = "the keyword " + found
+	}
+	if (p.first || p.tok == tEOF) && p.last > p.base {
+		// The next line is seldom at fault.
+		start, end = p.last, p.last
+	}
+	return p.mistake(start, end, "expected "+what+", found "+found).Labelf("expected %s", what)
+}
+
+func (p *parser) invalidToken() {
+	switch word := p.word(); {
+	case strings.HasPrefix(word, "/*"):
+		p.mistake(p.start, p.start+2, "this comment is never closed")
+	case strings.Contains(word, `"`):
+		p.mistake(p.start, int32(p.lineEnd(int(p.start))), "this string is never closed")
+	case strings.HasSuffix(word, "'"):
+		p.mistake(p.start, p.end, "this character literal is never closed")
+	default:
+		p.mistake(p.start, p.end, "unexpected "+quote(word))
+	}
+}
+
+// expect takes a token or reports that it is missing.
+func (p *parser) expect(tok token) bool {
+	if p.eat(tok) {
+		return true
+	}
+	d := p.expected(quote(spellings[tok]))
+	if tok == tSemi && (p.first || p.tok == tRBrace || p.tok == tEOF) {
+		d.WithFix("add `;`", p.insertion(p.last, ";"))
+	}
+	return false
+}
+
+func (p *parser) insertion(offset int32, text string) diag.Edit {
+	return diag.Edit{Place: p.stretch(offset, offset), Text: text}
+}
+
+// missing reports that something is missing, and returns an Error over the spaces where it would be typed.
+func (p *parser) missing(what string) ID {
+	p.expected(what)
+	start := p.last
+	for p.last < p.start && p.text[p.last] == ' ' {
+		p.last++
+	}
+	return p.add(Error, start)
+}
+
+// nest parses a production one level deeper, or skips its text if that is too deep.
+func (p *parser) nest(production func() ID) ID {
+	if p.depth > maxDepth {
+		return p.skipTooDeep()
+	}
+	p.depth++
+	id := production()
+	p.depth--
+	return id
+}
+
+func (p *parser) skipTooDeep() ID {
+	start := p.start
+	if !p.tooDeep {
+		p.report(diag.InputLimit, start, p.end, "this is nested more than 1,000 levels deep")
+	}
+	p.tooDeep, p.recovering = true, true
+	p.mistakes++
+	p.skipTo()
+	return p.add(Error, start)
+}
+
+// limitHeight turns the nodes that stand too high above their leaves into Errors.
+func (p *parser) limitHeight(t *Tree) {
+	if t.Len() <= maxHeight {
+		return
+	}
+	heights := make([]int32, t.Len())
+	for id := rootID + 1; int(id) < t.Len(); id++ {
+		for child := range t.Node(id).Children() {
+			heights[id] = max(heights[id], heights[child.id]+1)
+		}
+		if d := &t.nodes[id]; heights[id] > maxHeight {
+			if !p.tooDeep {
+				p.report(diag.InputLimit, p.base+d.start, p.base+d.start, "this chain is more than 250,000 links long")
+			}
+			d.kind, d.count, heights[id], p.tooDeep = Error, 0, 0, true
+		}
+	}
+}
