@@ -62,10 +62,8 @@ func (c *Context) argument(n syntax.Node, param *Term, earlier []*Term) *Term {
 		return constexpr.Invalid
 	case !param.IsConst():
 		return c.Type(n)
-	case n.Kind() == syntax.Underscore && c.mayInfer(n):
+	case n.Kind() == syntax.Underscore && !c.Header:
 		return c.SetConstant(n, c.Solver.NewArg(param, earlier))
-	case n.Kind() == syntax.Underscore:
-		return constexpr.Invalid
 	case n.Kind() >= syntax.TupleType && n.Kind() <= syntax.ImplType || c.namesOnlyAType(n):
 		c.Errorf(diag.TypeMismatch, n, "expected a constant for `%s`, found a type", param.Name)
 		return constexpr.Invalid

@@ -14,6 +14,12 @@ func (c *Context) Constant(n syntax.Node, typ *Term) *Term {
 	if !n.Exists() {
 		return c.Excuse()
 	}
+	if n.Kind() == syntax.Underscore {
+		if !c.mayInfer(n) {
+			return constexpr.Invalid
+		}
+		return c.SetConstant(n, c.Solver.NewConst("_", typ))
+	}
 	if plain := c.plainConstant(n, typ); plain != nil {
 		c.SetType(n, typ)
 		return c.SetConstant(n, plain)

@@ -181,5 +181,8 @@ type Frame struct {
 
 func (f *Failure) Error() string { return f.Message }
 
+// IsCostly reports whether the evaluation ran into a limit, so that others like it should not be tried.
+func (f *Failure) IsCostly() bool { return f.Code == diag.EvalLimit }
+
 // Reported reports whether the failure follows from an error that has a diagnostic of its own.
 func (f *Failure) Reported() bool { return f.Code == "" }

@@ -29,8 +29,11 @@ func (s *Solver) equate(g *goal) outcome {
 		g.verdict.Answer = constexpr.Refuted
 		return s.failUnlessDead()
 	}
+	if s.trial.active {
+		return s.require(g, constexpr.NewBinop(constexpr.OpEq, a, b))
+	}
 	g.verdict = s.Context(g.site.Guard).Equal(a, b)
-	return s.judge(g, constexpr.NewBinop(constexpr.OpEq, a, b))
+	return outcomeOf(g.verdict.Answer == constexpr.Proved, fails)
 }
 
 // condition decides a Holds or Evaluates goal that has no unknowns.
@@ -73,20 +76,17 @@ func (s *Solver) require(g *goal, condition *Term) outcome {
 	if slices.Contains(context.Assumptions, condition) {
 		return holds
 	}
-	g.verdict = context.Prove(condition)
-	return s.judge(g, condition)
-}
-
-// judge turns the prover's verdict on a condition into an outcome.
-func (s *Solver) judge(g *goal, condition *Term) outcome {
-	if g.verdict.Answer == constexpr.Proved {
-		return holds
+	if !s.trial.active {
+		g.verdict = context.Prove(condition)
+		return outcomeOf(g.verdict.Answer == constexpr.Proved, fails)
 	}
-	if s.trial.active && s.Context(g.site.Guard).Satisfy(condition).Answer != constexpr.Refuted {
+	if !context.Proves(condition) {
+		if context.Proves(constexpr.Not(condition)) {
+			return fails
+		}
 		s.trial.collected = append(s.trial.collected, condition)
-		return holds
 	}
-	return fails
+	return holds
 }
 
 // failUnlessDead fails a goal that is plainly false, except in code that no instance can reach.
@@ -95,7 +95,7 @@ func (s *Solver) failUnlessDead() outcome {
 		return fails
 	}
 	context := s.Context(s.Site.Guard)
-	return outcomeOf(len(context.Assumptions) > 0 && context.Prove(constexpr.False).Answer == constexpr.Proved, fails)
+	return outcomeOf(len(context.Assumptions) > 0 && context.Proves(constexpr.False), fails)
 }
 
 // fold evaluates the concrete parts of a term. If that fails the result is Invalid, and a goal tells why.
@@ -149,7 +149,7 @@ func (s *Solver) solvePending() bool {
 		if culprit := s.solve(system); culprit != nil {
 			s.fail(culprit)
 			for _, g := range system {
-				g.eachUnknown(s.poison)
+				g.eachUnknown(s.Poison)
 			}
 		}
 	}

@@ -126,6 +126,26 @@ func (s *Solver) Bounds(self *Term) []model.Predicate {
 	return bounds
 }
 
+// HasBrokenBound reports whether a bound on a type has a reported error, and so might have given it anything.
+func (s *Solver) HasBrokenBound(self *Term) bool {
+	if self.Kind != constexpr.Param && self.Kind != constexpr.Projection {
+		return false
+	}
+	return slices.ContainsFunc(s.Bounds(self), func(p model.Predicate) bool { return p.Term == constexpr.Invalid && p.Args[0] == self })
+}
+
+// Open returns a predicate with unknowns for its bound variables, and requires the condition that they must meet.
+func (s *Solver) Open(p model.Predicate) model.Predicate {
+	if p.Binder == nil {
+		return p
+	}
+	p = openBinder(p, func(_ int, variable *Term) *Term { return s.NewConst(variable.Name, variable.Type) })
+	if p.Condition != nil {
+		s.push(model.Predicate{Kind: model.Holds, Condition: p.Condition})
+	}
+	return p
+}
+
 // openBinder replaces a predicate's bound variables by what standIn gives for each.
 func openBinder(p model.Predicate, standIn func(index int, variable *Term) *Term) model.Predicate {
 	standIns := make([]*Term, len(p.Binder))

@@ -42,7 +42,7 @@ func (o oracle) Unfold(named *Term) *Term {
 		if named.Has(constexpr.HasInfer) {
 			return nil
 		}
-		instance := s.instance(def, args)
+		instance := s.Instance(def, args)
 		def, args = instance.Def, instance.Args
 	}
 	if def == nil || s.db.Definition(def) == nil {
@@ -75,8 +75,8 @@ func (o oracle) Variants(typ *Term) []constexpr.Shape {
 	return shapes
 }
 
-// instance finds the item that a use of a trait's item runs. It has no Def unless one impl certainly applies.
-func (s *Solver) instance(def *resolve.Def, args []*Term) (instance model.Instance) {
+// Instance finds the item that a use of a trait's item runs. It has no Def unless one impl certainly applies.
+func (s *Solver) Instance(def *resolve.Def, args []*Term) (instance model.Instance) {
 	trait := def.Parent
 	traitArgs := args[:len(s.db.Generics(trait).Params)]
 	chosen := s.choose(trait, traitArgs)

@@ -18,7 +18,8 @@ type Overlap struct {
 }
 
 // MayOverlap is a quick test of whether two impl headers could have a common instance.
-func (s *Solver) MayOverlap(a, b []*Term) bool {
+func MayOverlap(a, b []*Term) bool {
+	var s table // headers have no unknowns
 	return slices.EqualFunc(a, b, func(x, y *Term) bool { return s.mayMatch(x, y, true, 8) })
 }
 

@@ -50,7 +50,7 @@ func Resolve(db model.Program, def *resolve.Def, args []*Term) model.Instance {
 	case def.Parent.Kind != resolve.Trait:
 		return model.Instance{Def: def, Args: args}
 	}
-	return Within(db, nil).instance(def, args)
+	return Within(db, nil).Instance(def, args)
 }
 
 // Implements reports whether args[0] implements a trait, under an item's assumptions.

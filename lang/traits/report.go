@@ -44,7 +44,7 @@ func (s *Solver) fail(g *goal) {
 	}
 	s.Tainted = true
 	if g.Def != nil && g.Term != nil {
-		s.poison(g.Term)
+		s.Poison(g.Term)
 	}
 }
 

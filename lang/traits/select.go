@@ -37,6 +37,8 @@ type choice struct {
 func (s *Solver) implements(g *goal) outcome {
 	chosen := s.choose(g.Def, g.Args)
 	switch {
+	case chosen.likelihood == Impossible && slices.ContainsFunc(g.Args, s.HasBrokenBound):
+		return s.excuse(g)
 	case chosen.likelihood == Impossible:
 		return fails
 	case g.Flags()&constexpr.HasInfer == 0:
@@ -205,10 +207,7 @@ func (s *Solver) matchBound(p model.Predicate, args []*Term) (model.Predicate, b
 		// The subject is left alone: normalizing an associated type would ask for this very bound.
 		return p, s.unify(p.Args[0], args[0]) && s.unifyAll(s.normalizeAll(p.Args[1:]), args[1:])
 	}
-	p = openBinder(p, func(_ int, variable *Term) *Term { return s.NewConst(variable.Name, variable.Type) })
-	if p.Condition != nil {
-		s.push(model.Predicate{Kind: model.Holds, Condition: p.Condition})
-	}
+	p = s.Open(p)
 	return p, s.unifyAll(s.normalizeAll(p.Args), args)
 }
 

@@ -250,7 +250,7 @@ func (s *Solver) step(g *goal) outcome {
 func (s *Solver) excuse(g *goal) outcome {
 	s.Tainted = true
 	if g.Kind == model.Projects {
-		s.poison(g.Term)
+		s.Poison(g.Term)
 	}
 	return holds
 }

@@ -1,21 +1,22 @@
 package traits
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
 
-// IsDerivable reports whether #[derive] may name a trait.
-func IsDerivable(trait *resolve.Def) bool {
-	switch trait.Lang {
-	case resolve.LangClone, resolve.LangCopy, resolve.LangDebug, resolve.LangDefault, resolve.LangPartialEq,
-		resolve.LangEq, resolve.LangPartialOrd, resolve.LangOrd, resolve.LangHash, resolve.LangConstParamTy:
-		return true
-	}
-	return false
+// Derivable lists the traits that #[derive] may name.
+var Derivable = [...]resolve.LangItem{
+	resolve.LangClone, resolve.LangCopy, resolve.LangDebug, resolve.LangDefault, resolve.LangPartialEq,
+	resolve.LangEq, resolve.LangPartialOrd, resolve.LangOrd, resolve.LangHash, resolve.LangConstParamTy,
 }
+
+// IsDerivable reports whether #[derive] may name a trait.
+func IsDerivable(trait *resolve.Def) bool { return slices.Contains(Derivable[:], trait.Lang) }
 
 // Derivation returns where a struct or enum derives a trait, or the absent node.
 func Derivation(db resolve.Names, adt, trait *resolve.Def) syntax.Node {

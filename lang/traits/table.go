@@ -143,8 +143,8 @@ func unknownLike(t *Term) *Term {
 	return constexpr.NewInferType(int(t.Index), t.Class)
 }
 
-// poison binds the unknowns in a term to Invalid.
-func (t *table) poison(term *Term) {
+// Poison binds the unknowns in a term to Invalid.
+func (t *table) Poison(term *Term) {
 	EachUnknown(t.Resolve(term), func(variable *Term) {
 		if t.unknowns[variable.Index].value == nil {
 			t.set(variable.Index, constexpr.Invalid)
@@ -170,6 +170,9 @@ func (s *Solver) Rollback(m Mark) {
 	s.unknowns, s.trail, s.queue = s.unknowns[:m.unknowns], s.trail[:m.trail], s.queue[:m.queue]
 	s.trial.collected = s.trial.collected[:m.collected]
 }
+
+// MadeUnknowns reports whether any unknown is newer than a mark.
+func (s *Solver) MadeUnknowns(since Mark) bool { return len(s.unknowns) > since.unknowns }
 
 // FallBack makes the open integer literals since a mark i32, and the open float literals f64.
 func (s *Solver) FallBack(since Mark) {

@@ -41,8 +41,8 @@ func (s *Solver) unifyParts(a, b *Term, seen map[[2]*Term]bool) bool {
 		return true
 	case a.Kind == constexpr.Error || b.Kind == constexpr.Error:
 		s.Tainted = true
-		s.poison(a)
-		s.poison(b)
+		s.Poison(a)
+		s.Poison(b)
 		return true
 	case a.IsConst() || b.IsConst():
 		return a.IsConst() && b.IsConst() && s.unifyConsts(a, b)
@@ -128,7 +128,7 @@ func (s *Solver) MayMatch(pattern, t *Term) bool {
 	return s.mayMatch(pattern, t, false, 4)
 }
 
-func (s *Solver) mayMatch(pattern, t *Term, bothPatterns bool, depth int) bool {
+func (s *table) mayMatch(pattern, t *Term, bothPatterns bool, depth int) bool {
 	t = s.Shallow(t)
 	switch {
 	case pattern == t, depth == 0, isWild(pattern), t.Kind == constexpr.Error, bothPatterns && isWild(t):

@@ -1,0 +1,184 @@
+package check
+
+import (
+	"slices"
+
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/graph"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// Some cycles never make a question need its own answer, so the workspace cannot see them. They are found here, in
+// the graph of what declarations mention.
+
+// mention is an edge of such a graph.
+type mention struct {
+	at syntax.Node
+	of *resolve.Def
+}
+
+// tangle is the items that reach each other, in source order, with the mentions among them.
+type tangle struct {
+	members  []*resolve.Def
+	mentions map[*resolve.Def][]mention
+}
+
+// tangleOf returns the tangle that holds def, which has no members if def is on no cycle.
+func tangleOf(def *resolve.Def, mentionsOf func(*resolve.Def) []mention) tangle {
+	first := mentionsOf(def)
+	if len(first) == 0 {
+		return tangle{}
+	}
+	reached, mentions := []*resolve.Def{def}, map[*resolve.Def][]mention{def: first}
+	mentioners := map[*resolve.Def][]*resolve.Def{}
+	for i := 0; i < len(reached); i++ {
+		for _, m := range mentions[reached[i]] {
+			mentioners[m.of] = append(mentioners[m.of], reached[i])
+			if _, seen := mentions[m.of]; !seen {
+				reached, mentions[m.of] = append(reached, m.of), mentionsOf(m.of)
+			}
+		}
+	}
+	t, inside := tangle{mentions: mentions}, map[*resolve.Def]bool{}
+	for pending := slices.Clone(mentioners[def]); len(pending) > 0; pending = pending[1:] {
+		if member := pending[0]; !inside[member] {
+			inside[member], t.members, pending = true, append(t.members, member), append(pending, mentioners[member]...)
+		}
+	}
+	for _, member := range t.members {
+		mentions[member] = slices.DeleteFunc(mentions[member], func(m mention) bool { return !inside[m.of] })
+	}
+	slices.SortFunc(t.members, resolve.Compare)
+	return t
+}
+
+// report returns the tangle's one error if def is its first member, and otherwise nil.
+func (t tangle) report(db model.Program, def *resolve.Def, code diag.Code, what string) *diag.Diagnostic {
+	if len(t.members) == 0 || t.members[0] != def {
+		return nil
+	}
+	edges := make(graph.Graph, len(t.members))
+	for i, member := range t.members {
+		for _, m := range t.mentions[member] {
+			to, _ := slices.BinarySearchFunc(t.members, m.of, resolve.Compare)
+			edges[i] = append(edges[i], to)
+		}
+	}
+	cycle := edges.ShortestCycle(0)
+	var path []graph.Step
+	for i, index := range cycle {
+		member := t.members[index]
+		step := graph.Step{Name: member.Name, Declared: db.Syntax(member).Name()}
+		step.Mention = t.mentions[member][slices.Index(edges[index], cycle[(i+1)%len(cycle)])].at
+		if code == diag.WhereCycle {
+			step.Declared = step.Mention
+		}
+		path = append(path, step)
+	}
+	var others []string
+	for i, member := range t.members {
+		if !slices.Contains(cycle, i) {
+			others = append(others, member.Name)
+		}
+	}
+	return graph.Report(code, what, path, others)
+}
+
+// clauseTangle follows the functions that the constants in clauses call, and the types that they name.
+func clauseTangle(db model.Program, def *resolve.Def) tangle {
+	return tangleOf(def, func(def *resolve.Def) (mentions []mention) {
+		facts := db.Clauses(def).Facts
+		if facts == nil {
+			return nil
+		}
+		for _, demand := range facts.Demands {
+			if demand.InConstant && demand.Def != nil && !demand.Def.Library && demand.Def.Kind != resolve.Trait {
+				mentions = append(mentions, mention{demand.Node, demand.Def})
+			}
+		}
+		return mentions
+	})
+}
+
+// selfRequirement returns where an impl's clauses ask for the very thing that it provides, or the absent node.
+func selfRequirement(db model.Program, impl *resolve.Def) syntax.Node {
+	clauses := db.Clauses(impl)
+	if impl.Kind != resolve.Impl || impl.Library || clauses == noClauses || clauses.Facts == nil {
+		return syntax.Node{}
+	}
+	signature := db.Signature(impl)
+	isProvided := func(trait *resolve.Def, args []*Term) bool {
+		if trait == nil || trait != signature.Trait || args[0].Kind != signature.Type.Kind || constexpr.FlagsOf(args)&constexpr.HasError != 0 {
+			return false
+		}
+		s := traits.Within(db, nil)
+		provided, asked := constexpr.NewTuple(signature.TraitArgs...), constexpr.NewTuple(args[:len(signature.TraitArgs)]...)
+		return s.Try(func() bool { return s.Equate(syntax.Node{}, provided, asked) }) == traits.Certain
+	}
+	for _, p := range clauses.Predicates {
+		if p.Kind == model.Implements && isProvided(p.Def, p.Args) {
+			return p.Origin
+		}
+	}
+	for _, demand := range clauses.Facts.Demands {
+		if demand.InConstant && demand.Def != nil && isProvided(demand.Def.Parent, demand.Args) {
+			return demand.Node
+		}
+	}
+	return syntax.Node{}
+}
+
+// circularClauses returns the places in an item's clauses that lead back to those clauses.
+func circularClauses(db model.Program, def *resolve.Def) (places []syntax.Node) {
+	if t := clauseTangle(db, def); len(t.members) > 0 {
+		for _, m := range t.mentions[def] {
+			places = append(places, m.at)
+		}
+	}
+	if at := selfRequirement(db, def); at.Exists() {
+		places = append(places, at)
+	}
+	return places
+}
+
+func supertraitTangle(db model.Program, trait *resolve.Def) tangle {
+	return tangleOf(trait, func(trait *resolve.Def) (mentions []mention) {
+		for _, p := range db.Clauses(trait).Predicates {
+			if p.Kind == model.Implements && !p.Def.Library && p.Args[0] == db.Generics(trait).Params[0] {
+				mentions = append(mentions, mention{p.Origin, p.Def})
+			}
+		}
+		return mentions
+	})
+}
+
+// checkCycles reports the cycles that an item is first in, and returns whether it is in any.
+func (d *declaration) checkCycles() bool {
+	db, def := d.db, d.def
+	if at := selfRequirement(db, def); at.Exists() {
+		signature := db.Signature(def)
+		step := graph.Step{Name: signature.Type.String() + ": " + model.TraitName(signature.Trait, signature.TraitArgs), Declared: at}
+		d.add(graph.Report(diag.WhereCycle, "is asked for by the impl that provides it", []graph.Step{step}, nil))
+		return true
+	}
+	t := clauseTangle(db, def)
+	d.add(t.report(db, def, diag.WhereCycle, "is needed to check its own where-clause"))
+	if def.Kind == resolve.Trait && len(t.members) == 0 {
+		t = supertraitTangle(db, def)
+		d.add(t.report(db, def, diag.DefinitionCycle, "is its own supertrait"))
+	}
+	if def.Kind == resolve.Alias && def.Parent.Kind == resolve.Impl && len(t.members) == 0 {
+		t = tangleOf(def, func(def *resolve.Def) (mentions []mention) {
+			for _, member := range traits.Projected(db, def) {
+				mentions = append(mentions, mention{db.Syntax(def).Type(), member})
+			}
+			return mentions
+		})
+		d.add(t.report(db, def, diag.DefinitionCycle, "is defined by itself"))
+	}
+	return len(t.members) > 0
+}

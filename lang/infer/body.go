@@ -1,0 +1,134 @@
+package infer
+
+import (
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// Body infers the body of a function, constant or static.
+func Body(db model.Program, def *resolve.Def, root syntax.Node) *model.Facts {
+	c := newChecker(db, def, root.Tree().Len(), traits.Within(db, def))
+	c.NodeFacts(root)
+	if def.Kind == resolve.Const && def.Name == "" && !root.Type().Exists() {
+		c.expression(root.Body(), expectation{})
+		return c.Finish(root)
+	}
+	signature := db.Signature(def)
+	c.Solver.Tainted = signature.Broken
+	result := c.declared(root.Type(), signature.Type)
+	if def.Kind == resolve.Fn {
+		c.frame.result = result
+		group := c.newBindings()
+		for i, param := range root.Params().Items() {
+			typ := c.declared(param, signature.Inputs[i])
+			if param.Kind() == syntax.SelfParam {
+				c.SetType(param, typ)
+				c.bind(param.Name(), typ, param.Is(syntax.Mutable) && !param.Is(syntax.ByRef), group)
+			} else {
+				c.pattern(param.Pattern(), typ, byValue, group)
+			}
+		}
+	}
+	c.coerce(root.Body(), result)
+	return c.Finish(root)
+}
+
+// declared normalizes a type of the owner's signature. What is wrong with it is the header's to report.
+func (c *Checker) declared(at syntax.Node, t *Term) *Term {
+	if t.Has(constexpr.HasProjection | constexpr.HasComputation) {
+		errors := len(c.Solver.Errors)
+		t = c.Solver.Normalize(at, t)
+		c.Solver.Select()
+		c.Solver.Errors = c.Solver.Errors[:errors]
+		t = c.Solver.Resolve(t)
+	}
+	return t
+}
+
+// Definition returns the initializer of a generic constant as a tree, or nil if it is too complex for one.
+func Definition(db model.Program, def *resolve.Def, root syntax.Node) *Term {
+	if !root.Body().Exists() || !isTreeShaped(root.Body()) {
+		return nil
+	}
+	c := newChecker(db, def, root.Tree().Len(), headerSolver(db, def))
+	c.InferConstant(root.Body(), c.Solver.Normalize(root, db.Signature(def).Type))
+	if c.Settle(root.Body()) != nil || c.Solver.Tainted {
+		return nil
+	}
+	term, _ := c.Tree(root.Body())
+	return term
+}
+
+// isTreeShaped is a quick test that spares inference for most expressions that have no tree.
+func isTreeShaped(n syntax.Node) bool {
+	switch n.Kind() {
+	case syntax.If, syntax.Match, syntax.Let, syntax.Statement, syntax.Closure, syntax.Loop:
+		return false
+	}
+	for child := range n.Children() {
+		if !isTreeShaped(child) {
+			return false
+		}
+	}
+	return true
+}
+
+// Finish applies the last resorts of inference, completes the facts of the tree at root, and returns them.
+func (c *Checker) Finish(root syntax.Node) *model.Facts {
+	s, facts := c.Solver, c.Facts
+	if !c.Header {
+		c.lastResorts()
+		c.settleAll(root.Tree())
+	}
+	for i := range facts.Demands {
+		demand := &facts.Demands[i]
+		demand.Args = s.ResolveAll(demand.Args)
+		if demand.Predicate.Flags()&constexpr.HasInfer != 0 {
+			demand.Predicate = demand.Predicate.Map(s.Resolve)
+		}
+	}
+	s.Select()
+	for _, e := range s.Errors {
+		if e.Diagnostic != nil {
+			c.offerAssumption(e)
+			facts.Diagnostics = append(facts.Diagnostics, e.Diagnostic)
+		}
+	}
+	facts.Broken = s.Tainted || diag.HasErrors(facts.Diagnostics)
+	return facts
+}
+
+func (c *Checker) lastResorts() {
+	s := c.Solver
+	s.Select()
+	c.untilStill(s.MatchShapes)
+	c.untilStill(func() { s.FallBack(traits.Mark{}) })
+	for _, d := range c.Defaulted {
+		if unknown := s.Shallow(d.Args[d.Index]); unknown.Kind == constexpr.Infer && !s.IsConstrained(unknown) {
+			s.Equate(d.Node, unknown, s.Normalize(d.Node, c.Default(d.Node, d.Def, d.Index, s.ResolveAll(d.Args))))
+			s.Select()
+		}
+	}
+	for _, t := range c.neverTyped {
+		if traits.IsOpen(s.Shallow(t)) {
+			s.Equate(syntax.Node{}, t, constexpr.Unit)
+		}
+	}
+	s.Select()
+	c.untilStill(func() { s.FallBack(traits.Mark{}) })
+}
+
+// untilStill repeats a step, and the work that it allows, while that binds unknowns.
+func (c *Checker) untilStill(step func()) {
+	for {
+		progress := c.Solver.Progress()
+		if step(); c.Solver.Progress() == progress {
+			return
+		}
+		c.Solver.Select()
+	}
+}

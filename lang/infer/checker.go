@@ -1,0 +1,193 @@
+// Package infer gives each expression and pattern of a body its type, its implicit steps and its target, as Rust
+// does. It also serves the lowering of headers, whose constants are expressions too.
+package infer
+
+import (
+	"maps"
+	"slices"
+
+	"tally/constexpr"
+	"tally/lang/lower"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// Term is a type or a constant.
+type Term = constexpr.Term
+
+// Checker is the inference of one body, or of one part of a header.
+type Checker struct {
+	lower.Context
+	scope scope
+	frame frame
+	// diverges means that the point being checked is never reached.
+	diverges bool
+	// neverTyped lists the unknowns that a value of type ! flowed into. They become () if nothing else decides.
+	neverTyped []*Term
+	// capturing holds the closures that use a variable from outside themselves.
+	capturing map[syntax.ID]bool
+}
+
+// frame is the function, closure or constant whose code is being checked.
+type frame struct {
+	// result is what `return` takes. It is nil in a constant.
+	result  *Term
+	loops   []*loop
+	closure syntax.ID
+	// floor is the first local of the frame, and barrier that of the innermost constant.
+	floor, barrier int32
+	outer          *frame
+}
+
+// scope maps names to locals.
+type scope struct {
+	locals map[string]int32
+	// hidden records what each declaration replaced, so that leaving a block can restore it.
+	hidden []hiddenLocal
+}
+
+type hiddenLocal struct {
+	name  string
+	local int32 // or -1
+}
+
+// expectation is the type that the context wants. A firm one will be coerced to; any other is only a hint.
+type expectation struct {
+	typ  *Term
+	firm bool
+}
+
+func firm(t *Term) expectation { return expectation{t, true} }
+
+func newChecker(db model.Program, owner *resolve.Def, nodeCount int, solver *traits.Solver) *Checker {
+	c := &Checker{}
+	c.Context = lower.NewContext(db, owner, nodeCount, solver, c)
+	return c
+}
+
+// Header returns a checker for a part of owner's header, which assumes the clauses of an item and its parent.
+// That item may be nil.
+func Header(db model.Program, owner, assumed *resolve.Def) *Checker {
+	return newChecker(db, owner, db.Syntax(owner).Tree().HeaderLen(), headerSolver(db, assumed))
+}
+
+func headerSolver(db model.Program, assumed *resolve.Def) *traits.Solver {
+	solver := traits.NewSolver(db, func() (predicates []model.Predicate) {
+		for def := assumed; def != nil; def = Enclosing(def) {
+			predicates = append(predicates, db.Clauses(def).Predicates...)
+			if def.Kind == resolve.Trait {
+				predicates = append(predicates, lower.Implements(def, db.Generics(def).Params...))
+			}
+		}
+		return predicates
+	})
+	solver.Lenient = true
+	return solver
+}
+
+// Enclosing returns the trait or impl of an associated item, or nil.
+func Enclosing(def *resolve.Def) *resolve.Def {
+	if def.IsAssociated() {
+		return def.Parent
+	}
+	return nil
+}
+
+// Apart implements lower.Inference.
+func (c *Checker) Apart(owner *resolve.Def) *lower.Context {
+	return &Header(c.DB, owner, Enclosing(owner)).Context
+}
+
+// Infer implements lower.Inference.
+func (c *Checker) Infer(expression syntax.Node, typ *Term) {
+	outer, diverges, first := c.frame, c.diverges, int32(len(c.Facts.Locals))
+	c.frame = frame{floor: first, barrier: first}
+	c.coerce(expression, typ)
+	c.frame, c.diverges = outer, diverges
+}
+
+// IsLocal implements lower.Inference.
+func (c *Checker) IsLocal(name string) bool {
+	_, ok := c.scope.locals[name]
+	return ok
+}
+
+// LocalNames implements lower.Inference.
+func (c *Checker) LocalNames() []string { return slices.Sorted(maps.Keys(c.scope.locals)) }
+
+func (s *scope) declare(name string, local int32) {
+	if s.locals == nil {
+		s.locals = map[string]int32{}
+	}
+	previous, ok := s.locals[name]
+	if !ok {
+		previous = -1
+	}
+	s.hidden, s.locals[name] = append(s.hidden, hiddenLocal{name, previous}), local
+}
+
+func (s *scope) enter() int { return len(s.hidden) }
+
+func (s *scope) leave(entered int) {
+	for _, h := range slices.Backward(s.hidden[entered:]) {
+		if h.local < 0 {
+			delete(s.locals, h.name)
+		} else {
+			s.locals[h.name] = h.local
+		}
+	}
+	s.hidden = s.hidden[:entered]
+}
+
+// writtenType lowers a type that is written in a body.
+func (c *Checker) writtenType(n syntax.Node) *Term { return c.SetType(n, c.Solver.Normalize(n, c.Type(n))) }
+
+// instantiate substitutes args into a declared type.
+func (c *Checker) instantiate(at syntax.Node, declared *Term, args []*Term) *Term {
+	return c.Solver.Normalize(at, constexpr.Substitute(declared, args))
+}
+
+func (c *Checker) newType() *Term { return c.Solver.NewType(constexpr.AnyClass) }
+
+// hint returns the outermost shape of what is expected, which is Invalid if nothing is.
+func (c *Checker) hint(expected expectation) *Term {
+	if expected.typ == nil {
+		return constexpr.Invalid
+	}
+	return c.Solver.Shallow(expected.typ)
+}
+
+func (c *Checker) require(at syntax.Node, trait resolve.LangItem, args ...*Term) {
+	c.Require(at, lower.Implements(resolve.Lang(trait), args...))
+}
+
+// associated returns the normalized associated type of a library trait.
+func (c *Checker) associated(at syntax.Node, trait *resolve.Def, name string, args ...*Term) *Term {
+	return c.Solver.Normalize(at, constexpr.NewProjection(lower.MemberNamed(c.DB, trait, name, resolve.Types), args...))
+}
+
+// callsTrait records that a node calls a method of a library trait.
+func (c *Checker) callsTrait(n syntax.Node, trait *resolve.Def, name string, args ...*Term) {
+	method := lower.MemberNamed(c.DB, trait, name, resolve.Values)
+	c.SetDef(n, method, args)
+	c.reach(n, method, args)
+}
+
+// reach records that the code uses a generic function or constant.
+func (c *Checker) reach(n syntax.Node, def *resolve.Def, args []*Term) {
+	if len(args) > 0 && !c.Header {
+		c.Facts.Uses = append(c.Facts.Uses, model.Use{Kind: model.UsesItem, Node: n, Def: def, Args: args, Guard: c.Solver.Site.Guard})
+	}
+}
+
+func library(item resolve.LangItem, args ...*Term) *Term {
+	return constexpr.NewAdt(resolve.Lang(item), args...)
+}
+
+var (
+	boolType  = constexpr.Bool.Type()
+	usizeType = constexpr.Usize.Type()
+	neverType = constexpr.Never.Type()
+)

@@ -1,0 +1,327 @@
+package infer
+
+import (
+	"slices"
+
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/lower"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// loop is a loop or a labelled block, which a `break` can leave.
+type loop struct {
+	node   syntax.Node
+	values merge
+	left   bool
+}
+
+func (c *Checker) control(n syntax.Node, expected expectation) *Term {
+	switch n.Kind() {
+	case syntax.Block:
+		return c.block(n, expected)
+	case syntax.ConstBlock:
+		return c.constBlock(n, expected)
+	case syntax.If:
+		return c.ifElse(n, expected)
+	case syntax.LetTest:
+		c.pattern(n.Pattern(), c.expression(n.Value(), expectation{}), byValue, c.newBindings())
+		return boolType
+	case syntax.Match:
+		return c.match(n, expected)
+	case syntax.Break, syntax.Continue:
+		c.jump(n)
+	case syntax.Return:
+		c.giveBack(n)
+	default:
+		return c.repetition(n, expected)
+	}
+	return neverType
+}
+
+func (c *Checker) block(n syntax.Node, expected expectation) *Term {
+	entered, names, diverged, site := c.scope.enter(), c.Scope, c.diverges, c.Solver.Site.Statement
+	if len(n.Item().Nested()) > 0 && declaresItems(n) {
+		c.Scope = c.DB.BlockScope(c.Owner(), n)
+	}
+	values := c.newMerge(expected)
+	m := &values
+	var exit *loop
+	if n.Label().Exists() {
+		exit = &loop{node: n, values: values}
+		m, c.frame.loops = &exit.values, append(c.frame.loops, exit)
+	}
+	c.diverges = false
+	for _, statement := range n.Items() {
+		c.Solver.Site.Statement = statement.ID()
+		c.statement(statement)
+	}
+	c.Solver.Site.Statement = n.Value().ID()
+	switch {
+	case n.Is(syntax.Broken):
+		if n.Value().Exists() {
+			c.expression(n.Value(), expectation{typ: expected.typ})
+		}
+		m.typ = c.Excuse()
+	case n.Value().Exists():
+		c.branch(m, n.Value())
+	case !c.diverges:
+		c.noValue(m, n)
+	}
+	if exit != nil {
+		c.frame.loops, c.diverges = c.frame.loops[:len(c.frame.loops)-1], c.diverges && !exit.left
+	}
+	c.scope.leave(entered)
+	c.Scope, c.diverges, c.Solver.Site.Statement = names, c.diverges || diverged, site
+	return m.result()
+}
+
+func declaresItems(block syntax.Node) bool {
+	for _, statement := range block.Items() {
+		if statement.Kind() == syntax.ItemRef {
+			return true
+		}
+	}
+	return false
+}
+
+// noValue merges in the () of a block without a tail, or of an `if` without an `else`.
+func (c *Checker) noValue(m *merge, n syntax.Node) {
+	if m.typ == nil {
+		m.typ = constexpr.Unit
+	}
+	if c.Solver.Equate(n, m.typ, constexpr.Unit) {
+		return
+	}
+	wanted, last := c.Solver.Final(m.typ), n.At(n.Len()-1)
+	if m.typ = c.Excuse(); wanted.Has(constexpr.HasError) || c.Facts.TypeOf(last.Value()) == constexpr.Invalid {
+		return
+	}
+	at := n
+	if root := n.Tree().Root(); root.Body() == n && root.Type().Exists() {
+		at = root.Type()
+	}
+	d := c.Errorf(diag.TypeMismatch, at, "expected `%s`, found `()`", wanted)
+	switch found := c.Facts.TypeOf(last.Value()); {
+	case n.Kind() == syntax.If:
+		d.Labelf("an `if` without an `else` has no value")
+	case last.Kind() == syntax.Statement && found != nil && c.Solver.Try(func() bool { return c.Solver.Equate(n, wanted, found) }) != traits.Impossible:
+		d.Relatef(last, "this has the right type").Helpf("remove the `;` after the last expression")
+	case n.Kind() == syntax.Block:
+		d.Labelf("the block ends without a value")
+	}
+}
+
+func (c *Checker) statement(n syntax.Node) {
+	switch {
+	case n.Kind() == syntax.Let:
+		c.let(n)
+	case n.Kind() != syntax.Statement:
+	case n.Is(syntax.Semicolon | syntax.Broken):
+		c.expression(n.Value(), expectation{})
+	default:
+		c.coerce(n.Value(), constexpr.Unit)
+	}
+}
+
+func (c *Checker) let(n syntax.Node) {
+	var typ *Term
+	switch value := n.Value(); {
+	case n.Type().Exists():
+		if typ = c.writtenType(n.Type()); value.Exists() {
+			c.coerce(value, typ)
+		}
+	case value.Exists():
+		typ = c.valueOf(value, c.expression(value, expectation{}))
+	default:
+		typ = c.newType()
+	}
+	if n.Else().Exists() {
+		diverges := c.diverges
+		if t := c.Solver.Shallow(c.expression(n.Else(), expectation{})); t != neverType && t != constexpr.Invalid {
+			c.Errorf(diag.TypeMismatch, n.Else(), "the `else` of a `let` must leave, as with `return`, `break` or `panic!`")
+		}
+		c.diverges = diverges
+	}
+	c.pattern(n.Pattern(), typ, byValue, c.newBindings())
+}
+
+func (c *Checker) constBlock(n syntax.Node, expected expectation) *Term {
+	typ := expected.typ
+	if !expected.firm {
+		typ = c.newType()
+	}
+	c.Infer(n.Body(), typ)
+	c.Facts.Uses = append(c.Facts.Uses, model.Use{Kind: model.UsesBlock, Node: n, Guard: c.Solver.Site.Guard})
+	return typ
+}
+
+func (c *Checker) ifElse(n syntax.Node, expected expectation) *Term {
+	s, entered := c.Solver, c.scope.enter()
+	outer := s.Site.Guard
+	then, otherwise := c.condition(n.Condition())
+	diverged, m := c.diverges, c.newMerge(expected)
+	c.diverges, s.Site.Guard = false, then
+	c.branch(&m, n.Body())
+	c.scope.leave(entered)
+	bothDiverge := c.diverges
+	c.diverges, s.Site.Guard = false, otherwise
+	if n.Else().Exists() {
+		c.branch(&m, n.Else())
+	} else {
+		c.noValue(&m, n)
+	}
+	c.diverges, s.Site.Guard = diverged || bothDiverge && c.diverges, outer
+	return m.result()
+}
+
+// condition checks the condition of an `if`, and returns the guards of its two branches.
+func (c *Checker) condition(n syntax.Node) (then, otherwise *model.Guard) {
+	s := c.Solver
+	outer, start := s.Site.Guard, s.Mark()
+	c.coerce(n, boolType)
+	if n.Kind() != syntax.ConstBlock {
+		return outer, outer
+	}
+	then, otherwise = &model.Guard{Block: n, Taken: true, Outer: outer}, &model.Guard{Block: n, Outer: outer}
+	s.Select()
+	s.FallBack(start)
+	s.Select()
+	tainted := s.Tainted
+	s.Tainted = false
+	if c.Settle(n) != nil {
+		s.Tainted = s.Tainted || tainted
+		return then, otherwise
+	}
+	if s.Tainted {
+		// What the broken condition would have said is unknown, so nothing is blamed for its absence.
+		then.Assumption, otherwise.Assumption = constexpr.False, constexpr.False
+	} else if term, _ := c.Tree(n); term != nil {
+		then.Assumption, otherwise.Assumption = term, constexpr.Not(term)
+	}
+	s.Tainted = s.Tainted || tainted
+	return then, otherwise
+}
+
+func (c *Checker) match(n syntax.Node, expected expectation) *Term {
+	scrutinee := c.expression(n.Value(), expectation{})
+	diverged, allDiverge, m := c.diverges, true, c.newMerge(expected)
+	for _, arm := range n.Items() {
+		entered := c.scope.enter()
+		c.guardedPattern(arm, scrutinee)
+		c.diverges = false
+		c.branch(&m, arm.Body())
+		allDiverge = allDiverge && c.diverges
+		c.scope.leave(entered)
+	}
+	if c.diverges = diverged || allDiverge; n.Is(syntax.Broken) {
+		return constexpr.Invalid
+	}
+	return m.result()
+}
+
+func (c *Checker) guardedPattern(n syntax.Node, scrutinee *Term) {
+	c.pattern(n.Pattern(), scrutinee, byValue, c.newBindings())
+	if n.Condition().Exists() {
+		c.coerce(n.Condition(), boolType)
+	}
+}
+
+// repetition checks a loop of any of the three kinds.
+func (c *Checker) repetition(n syntax.Node, expected expectation) *Term {
+	entered, l := c.scope.enter(), &loop{node: n}
+	switch n.Kind() {
+	case syntax.For:
+		c.pattern(n.Pattern(), c.iterate(n), byValue, c.newBindings())
+	case syntax.Loop:
+		l.values = c.newMerge(expected)
+	}
+	diverged := c.diverges
+	c.frame.loops = append(c.frame.loops, l)
+	if n.Kind() == syntax.While {
+		c.coerce(n.Condition(), boolType)
+	}
+	c.coerce(n.Body(), constexpr.Unit)
+	c.frame.loops, c.diverges = c.frame.loops[:len(c.frame.loops)-1], diverged
+	c.scope.leave(entered)
+	switch {
+	case n.Kind() != syntax.Loop:
+		return constexpr.Unit
+	case !l.left:
+		return neverType
+	}
+	return l.values.result()
+}
+
+// iterate checks what a `for` runs over, and returns the type of its items.
+func (c *Checker) iterate(n syntax.Node) *Term {
+	s, trait := c.Solver, resolve.Lang(resolve.LangIntoIterator)
+	source := s.Known(c.expression(n.Value(), expectation{}))
+	c.callsTrait(n, trait, "into_iter", source)
+	if (model.Is(source, resolve.LangRange) || model.Is(source, resolve.LangRangeInclusive)) && traits.IsInteger(s.Shallow(source.Args[0])) {
+		return source.Args[0]
+	}
+	c.Require(n.Value(), lower.Implements(trait, source))
+	next := lower.MemberNamed(c.DB, resolve.Lang(resolve.LangIterator), "next", resolve.Values)
+	c.reach(n.Value(), next, []*Term{c.associated(n.Value(), trait, "IntoIter", source)})
+	return c.associated(n.Value(), trait, "Item", source)
+}
+
+func (c *Checker) jump(n syntax.Node) {
+	l := c.loopOf(n)
+	switch {
+	case l == nil || n.Kind() == syntax.Continue:
+	case l.node.Kind() == syntax.Loop || l.node.Kind() == syntax.Block:
+		if l.left = true; n.Value().Exists() {
+			c.branch(&l.values, n.Value())
+		} else {
+			c.noValue(&l.values, n)
+		}
+		return
+	case n.Value().Exists():
+		c.Errorf(diag.Misplaced, n, "only `loop` and a labelled block can be left with a value")
+	}
+	if n.Value().Exists() {
+		c.expression(n.Value(), expectation{})
+	}
+}
+
+func (c *Checker) loopOf(jump syntax.Node) *loop {
+	label := jump.Label()
+	for _, l := range slices.Backward(c.frame.loops) {
+		isBlock := l.node.Kind() == syntax.Block
+		if label.Exists() && l.node.Label().Text() != label.Text() {
+			continue
+		}
+		if isBlock && (!label.Exists() || jump.Kind() == syntax.Continue) {
+			c.Errorf(diag.Misplaced, jump, "inside a labelled block, a jump must name a loop, or `break` the block by its label")
+			return nil
+		}
+		target := model.Target{Kind: model.ToLoop, Index: int32(l.node.ID())}
+		c.SetTarget(jump, target)
+		c.SetTarget(label, target)
+		return l
+	}
+	if label.Exists() {
+		c.Errorf(diag.Unresolved, label, "cannot find the label `%s`", label.Text())
+	} else {
+		c.Errorf(diag.Misplaced, jump, "there is no loop here to jump out of")
+	}
+	return nil
+}
+
+func (c *Checker) giveBack(n syntax.Node) {
+	result := c.frame.result
+	if result == nil {
+		c.Errorf(diag.Misplaced, n, "`return` can be used only in a function or a closure")
+		result = constexpr.Invalid
+	}
+	if n.Value().Exists() {
+		c.coerce(n.Value(), result)
+	} else {
+		c.equate(n, result, constexpr.Unit)
+	}
+}

@@ -1,0 +1,244 @@
+package infer
+
+import (
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/lower"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+func isScalar(t *Term) bool { return t.Prim.IsScalar() || t.Class != constexpr.AnyClass }
+
+// takes reports whether a built-in operator applies to a scalar type.
+func takes(op constexpr.Op, t *Term) bool {
+	switch op {
+	case constexpr.OpAdd, constexpr.OpSub, constexpr.OpMul, constexpr.OpDiv, constexpr.OpRem, constexpr.OpNeg:
+		return traits.IsInteger(t) || traits.IsFloat(t)
+	case constexpr.OpBitAnd, constexpr.OpBitOr, constexpr.OpBitXor, constexpr.OpNot:
+		return traits.IsInteger(t) || t == boolType
+	case constexpr.OpShl, constexpr.OpShr:
+		return traits.IsInteger(t)
+	}
+	return true
+}
+
+func (c *Checker) unary(n syntax.Node, expected expectation) *Term {
+	op := n.Op()
+	if op == constexpr.OpDeref {
+		return c.dereference(n)
+	}
+	switch t := c.known(n.Value(), c.expression(n.Value(), expectation{typ: expected.typ})); {
+	case t == constexpr.Invalid || t == neverType:
+		return t
+	case !isScalar(t):
+		return c.overloaded(n, false, t)
+	case !takes(op, t):
+		c.Errorf(diag.TypeMismatch, n, "cannot apply `%s` to `%s`", op, t)
+		return constexpr.Invalid
+	default:
+		return t
+	}
+}
+
+func (c *Checker) dereference(n syntax.Node) *Term {
+	d := c.autoderef(n, c.known(n.Value(), c.expression(n.Value(), expectation{})))
+	switch pointer := d.typ; {
+	case pointer == constexpr.Invalid:
+	case pointer.Kind == constexpr.Ptr:
+		c.Errorf(diag.Unsupported, n, "reading through a raw pointer is not supported")
+	case !d.next():
+		c.Errorf(diag.TypeMismatch, n, "`%s` cannot be dereferenced", c.Solver.Final(pointer))
+	default:
+		if d.steps[0].Kind == model.OverloadedDeref {
+			c.callsTrait(n, resolve.Lang(resolve.LangDeref), "deref", pointer)
+		}
+		return d.typ
+	}
+	return constexpr.Invalid
+}
+
+// overloaded sends an operator through its trait.
+func (c *Checker) overloaded(n syntax.Node, assign bool, operands ...*Term) *Term {
+	trait := resolve.OperatorTrait(n.Op(), assign)
+	c.Require(n, lower.Implements(trait, operands...))
+	c.callsTrait(n, trait, resolve.OperatorMethod(n.Op(), assign), operands...)
+	switch {
+	case assign:
+		return constexpr.Unit
+	case n.Op().IsComparison():
+		return boolType
+	}
+	return c.associated(n, trait, "Output", operands...)
+}
+
+func (c *Checker) binary(n syntax.Node) *Term {
+	if op := n.Op(); op != constexpr.OpAnd && op != constexpr.OpOr {
+		return c.operation(n, false)
+	}
+	c.coerce(n.Left(), boolType)
+	diverges := c.diverges
+	c.coerce(n.Right(), boolType)
+	c.diverges = diverges
+	return boolType
+}
+
+// operation checks an operator on Left and Right, and returns the type of its result.
+func (c *Checker) operation(n syntax.Node, assign bool) *Term {
+	s, op := c.Solver, n.Op()
+	left := s.Known(c.valueOf(n.Left(), c.expression(n.Left(), expectation{})))
+	if !isScalar(left) {
+		// The impls of the left type may decide the right one, which is then coerced.
+		right := c.newType()
+		result := c.overloaded(n, assign, left, right)
+		s.Known(right)
+		c.coerce(n.Right(), right)
+		return result
+	}
+	var hint expectation
+	if !op.IsShift() && left.Prim.IsNumber() {
+		hint.typ = left
+	}
+	right := s.Known(c.expression(n.Right(), hint))
+	if left = s.Shallow(left); right == neverType {
+		right = left
+	}
+	switch {
+	case right == constexpr.Invalid:
+		left = right
+	case !isScalar(right):
+		return c.overloaded(n, assign, left, right)
+	case !takes(op, left) || op.IsShift() && !takes(op, right):
+		c.Errorf(diag.TypeMismatch, n, "cannot apply `%s` to `%s` and `%s`", op, left, right)
+		left = constexpr.Invalid
+	case !op.IsShift() && !c.equate(n.Right(), left, right):
+		left = constexpr.Invalid
+	}
+	if op.IsComparison() {
+		return boolType
+	}
+	return s.Shallow(left)
+}
+
+func (c *Checker) assign(n syntax.Node) *Term {
+	if n.Op() != constexpr.OpNone {
+		c.operation(n, true)
+		c.mustBePlace(n.Left())
+	} else if isDestructuring(n.Left()) {
+		c.destructure(n.Left(), c.expression(n.Right(), expectation{}))
+	} else {
+		c.coerce(n.Right(), c.expression(n.Left(), expectation{}))
+		c.mustBePlace(n.Left())
+	}
+	return constexpr.Unit
+}
+
+func isDestructuring(n syntax.Node) bool {
+	switch n.Kind() {
+	case syntax.Underscore, syntax.Tuple, syntax.Array:
+		return true
+	}
+	return false
+}
+
+// destructure checks the left side of an assignment such as `(a, _) = pair`.
+func (c *Checker) destructure(n syntax.Node, value *Term) {
+	if !isDestructuring(n) {
+		c.equate(n, c.expression(n, expectation{}), value)
+		c.mustBePlace(n)
+		return
+	}
+	parts := make([]*Term, n.Len())
+	for i := range parts {
+		if parts[i] = c.newType(); i > 0 && n.Kind() == syntax.Array {
+			c.Solver.Equate(n, parts[0], parts[i])
+		}
+	}
+	shape := value
+	if n.Kind() == syntax.Tuple {
+		shape = constexpr.NewTuple(parts...)
+	} else if n.Kind() == syntax.Array && len(parts) > 0 {
+		shape = constexpr.NewArray(parts[0], constexpr.NewUsize(uint64(len(parts))))
+	}
+	if value != neverType {
+		c.equate(n, shape, value)
+	}
+	c.SetType(n, shape)
+	for i, part := range n.Items() {
+		c.destructure(part, parts[i])
+	}
+}
+
+func (c *Checker) mustBePlace(n syntax.Node) {
+	switch n.Kind() {
+	case syntax.Name, syntax.Path, syntax.Field, syntax.Index, syntax.Error:
+	case syntax.Paren:
+		c.mustBePlace(n.Value())
+	case syntax.StructLit:
+		c.Errorf(diag.Unsupported, n, "assigning to a struct pattern is not supported").Helpf("use `let`")
+	default:
+		if n.Op() != constexpr.OpDeref {
+			c.Errorf(diag.Immutable, n, "cannot assign to this expression, which is not a place")
+		}
+	}
+}
+
+func (c *Checker) index(n syntax.Node) *Term {
+	s, trait := c.Solver, resolve.Lang(resolve.LangIndex)
+	d := c.autoderef(n, c.known(n.Value(), c.expression(n.Value(), expectation{})))
+	var hint expectation
+	if elementOf(d.typ) != nil {
+		hint.typ = usizeType
+	}
+	index := s.Known(c.expression(n.Right(), hint))
+	for more := true; more && d.typ != constexpr.Invalid && index != constexpr.Invalid; more = d.next() {
+		if element := elementOf(d.typ); element != nil && (isScalar(index) || index == neverType) {
+			c.Adjust(n.Value(), d.commit()...)
+			if !c.tryCoerce(n.Right(), index, usizeType) {
+				c.mismatch(n.Right(), usizeType, index)
+			}
+			return element
+		}
+		if traits.Pointee(d.typ) != nil || traits.IsOpen(d.typ) || s.MayImplement(trait, d.typ) == traits.Impossible {
+			continue
+		}
+		c.Adjust(n.Value(), d.commit()...)
+		key := c.newType()
+		c.Require(n.Right(), lower.Implements(trait, d.typ, key))
+		if !c.tryCoerce(n.Right(), index, s.Known(key)) {
+			c.mismatch(n.Right(), key, index)
+		}
+		c.callsTrait(n, trait, "index", d.typ, key)
+		return c.associated(n.Right(), trait, "Output", d.typ, key)
+	}
+	if d.typ != constexpr.Invalid && index != constexpr.Invalid && !s.HasBrokenBound(d.typ) {
+		c.Errorf(diag.TypeMismatch, n, "`%s` cannot be indexed", s.Final(d.start))
+	}
+	return constexpr.Invalid
+}
+
+func (c *Checker) try(n syntax.Node) *Term {
+	operand := c.known(n.Value(), c.expression(n.Value(), expectation{}))
+	isResult := model.Is(operand, resolve.LangResult)
+	switch {
+	case operand == constexpr.Invalid:
+		return operand
+	case !isResult && !model.Is(operand, resolve.LangOption):
+		c.Errorf(diag.TraitUnsatisfied, n, "`?` applies to an `Option` or a `Result`, not to `%s`", c.Solver.Final(operand))
+		return constexpr.Invalid
+	case c.frame.result == nil:
+		c.Errorf(diag.Misplaced, n, "`?` can be used only in a function or a closure")
+		return operand.Args[0]
+	}
+	adt := model.DefOf(operand)
+	returned := constexpr.NewAdt(adt, c.Solver.FreshArgs(adt)...)
+	if !c.Solver.Equate(n, c.frame.result, returned) {
+		c.Errorf(diag.TraitUnsatisfied, n, "`?` on this `%s` cannot be used in a function that returns `%s`", adt.Name, c.Solver.Final(c.frame.result))
+	} else if isResult {
+		c.require(n, resolve.LangFrom, returned.Args[1], operand.Args[1])
+		c.callsTrait(n, resolve.Lang(resolve.LangFrom), "from", returned.Args[1], operand.Args[1])
+	}
+	return operand.Args[0]
+}
