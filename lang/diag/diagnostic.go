@@ -22,6 +22,8 @@ const (
 	Warning
 )
 
+func (s Severity) String() string { return [...]string{Error: "error", Warning: "warning"}[s] }
+
 // Diagnostic is one mistake.
 type Diagnostic struct {
 	Code     Code
