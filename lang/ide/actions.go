@@ -1,0 +1,78 @@
+package ide
+
+import (
+	"slices"
+
+	"tally/lang/diag"
+	"tally/lang/workspace"
+)
+
+// ActionKind says what sort of change an action is.
+type ActionKind uint8
+
+// The kinds of action.
+const (
+	QuickFix ActionKind = iota
+	Rewrite
+	Extract
+)
+
+// Action is a change that can be offered.
+type Action struct {
+	Title     string
+	Kind      ActionKind
+	Edits     []Edit
+	Fixes     *diag.Diagnostic // or nil
+	Preferred bool
+}
+
+// CodeActions returns the fixes for the diagnostics that touch a range, and then the rewrites at its start.
+func CodeActions(s *workspace.Snapshot, path string, start, end int) (actions []Action) {
+	v := open(s, path)
+	if v == nil {
+		return nil
+	}
+	for _, d := range s.Diagnostics(path) {
+		if !touches(d.Place.Span(), start, end) {
+			continue
+		}
+		fixes := v.fixesFor(d)
+		for i := range fixes {
+			fixes[i].Fixes, fixes[i].Preferred = d, i == 0
+		}
+		actions = append(actions, fixes...)
+	}
+	if it, n := nodeAt(s, path, start); it != nil && it.isChecked() {
+		actions = slices.Concat(actions, it.replaceUnderscore(n), it.simplifyConstant(n))
+	}
+	for _, action := range actions {
+		sortEdits(action.Edits)
+	}
+	return actions
+}
+
+// fixesFor returns the fixes that take too much work to come with every diagnostic, and then those that it carries.
+func (v *view) fixesFor(d *diag.Diagnostic) (fixes []Action) {
+	span := d.Place.Span()
+	if n := v.file.NodeAt(span.Start); n.Exists() {
+		switch it := v.item(n.Item()); {
+		case !it.isChecked():
+		case d.Code == diag.Unresolved:
+			fixes = it.importName(n)
+		case d.Code == diag.ImplMismatch:
+			fixes = it.addMissingMembers()
+		case d.Code == diag.NonExhaustive:
+			fixes = it.addMissingArms(n)
+		case d.Code == diag.ConstTooComplex:
+			fixes = it.extractConstant(n)
+		}
+	}
+	for _, fix := range d.Fixes {
+		action := Action{Title: fix.Title}
+		for _, edit := range fix.Edits {
+			action.Edits = append(action.Edits, Edit{edit.Place.Span(), edit.Text})
+		}
+		fixes = append(fixes, action)
+	}
+	return fixes
+}

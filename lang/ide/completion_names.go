@@ -1,0 +1,229 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"tally/constexpr"
+	"tally/lang/infer"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// importAfter is the number of bytes to type before items that need an import are offered.
+const importAfter = 2
+
+func (c *completer) gather() {
+	if c.within.End > 0 && (c.within.Kind != syntax.NumberToken || c.previous.Text() != ".") {
+		c.gatherInString()
+		return
+	}
+	switch c.position = c.findPosition(); c.position {
+	case inNewName:
+	case inItems, inAttribute:
+		c.gatherWords()
+	case inFieldName:
+		c.gatherFieldNames()
+	case inImport:
+		c.gatherImport()
+	default:
+		c.expected = c.findExpected()
+		switch c.previous.Text() {
+		case ".":
+			c.gatherMembers()
+		case "::":
+			c.gatherQualified(c.node.Parent().Qualifier())
+		default:
+			c.gatherScope()
+			c.gatherWords()
+			c.gatherUnimported()
+		}
+	}
+}
+
+// gatherInString offers what a format string can capture after a brace.
+func (c *completer) gatherInString() {
+	before := c.word.File.Text[:c.word.Start]
+	opened := (len(before)-len(strings.TrimRight(before, "{")))%2 == 1
+	if opened && (c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format) && c.within.Kind == syntax.StringToken {
+		c.gatherLocals()
+	}
+}
+
+func (c *completer) gatherLocals() {
+	for name := range c.localsAt(c.node, c.offset) {
+		c.add(name.Text(), entity{node: name}, c.typeAt(name))
+	}
+}
+
+func (c *completer) gatherScope() {
+	if c.position == inExpression {
+		c.gatherLocals()
+	}
+	if c.isChecked() {
+		generics := c.db.Generics(c.def)
+		for i, param := range generics.Params {
+			if e := (entity{node: latest(generics.Nodes[i])}); declaresMember(e.node) && c.position.admits(e) {
+				c.add(param.Name, e, param.Type)
+			}
+		}
+	}
+	scope := c.scopeAt(c.node)
+	c.gatherVariants(scope)
+	c.addEntries(c.db.Visible(scope), scope)
+}
+
+func (c *completer) addEntries(entries []resolve.Entry, scope *resolve.Def) {
+	c.candidates = slices.Grow(c.candidates, len(entries))
+	for _, entry := range entries {
+		if e := (entity{def: entry.Def}); scope.IsWithin(entry.Within) && c.position.admits(e) {
+			c.add(entry.Name, e, nil)
+		}
+	}
+}
+
+// gatherVariants offers, by their paths, the variants of an expected enum that are not in scope.
+func (c *completer) gatherVariants(scope *resolve.Def) {
+	if c.expected == nil || c.expected.Kind != constexpr.Adt {
+		return
+	}
+	enum := model.DefOf(c.expected)
+	for _, variant := range c.db.Members(enum) {
+		if c.db.Lookup(scope, variant.Name, resolve.Types).Def == variant {
+			continue
+		}
+		if path := c.pathTo(enum, scope); path != "" {
+			c.add(path+"::"+spellName(variant.Name), entity{def: variant}, nil)
+		}
+	}
+}
+
+func (c *completer) gatherUnimported() {
+	word := c.word.Text()
+	if c.incomplete = len(word) < importAfter; c.incomplete {
+		return
+	}
+	scope, seen := c.scopeAt(c.node), map[*resolve.Def]bool{}
+	for found := range c.importables(scope) {
+		e := entity{def: found.Def}
+		if !hasPrefixFold(found.Name, word) || seen[e.def] || !c.position.admits(e) {
+			continue
+		}
+		if seen[e.def] = true; c.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
+			added := c.add(found.Name, e, nil)
+			added.Import, added.nearness = found.path(), unimported
+		}
+	}
+}
+
+func (c *completer) gatherMembers() {
+	access := ancestor(c.node, syntax.Field, syntax.MethodCall)
+	receiver := c.typeOf(access.Value())
+	if receiver == nil || receiver == constexpr.Invalid {
+		return
+	}
+	for _, member := range infer.Members(c.db, c.def, c.scopeAt(access), receiver) {
+		if member.Def == nil {
+			c.add(member.Name, entity{node: latest(member.Field)}, member.Type)
+		} else if added := c.add(member.Name, entity{def: member.Def}, nil); member.Def.Parent.Kind == resolve.Impl {
+			added.nearness = inProgram // a type's own methods come before those of traits
+		}
+	}
+}
+
+func (c *completer) gatherQualified(qualifier syntax.Node) {
+	scope, typ := c.scopeAt(c.node), c.typeOf(qualifier)
+	e := c.used(qualifier)
+	switch {
+	case qualifier.Kind() == syntax.QualifiedSelf && qualifier.Trait().Exists():
+		e = c.used(qualifier.Trait())
+	case qualifier.Kind() == syntax.QualifiedSelf:
+		typ = c.typeOf(qualifier.Type())
+	case !e.exists():
+		e.def = c.lookupPath(scope, segmentsOf(qualifier))
+	}
+	if e.is(resolve.Module) {
+		c.addEntries(c.db.Exported(e.def), scope)
+		if e.def = resolve.PrimitiveNamed(e.def.Name); e.def == nil || qualifier.Kind() != syntax.Name {
+			return
+		}
+	}
+	var members []*resolve.Def
+	if typ = c.typeNamed(e, typ); e.is(resolve.Trait) && qualifier.Text() != "Self" {
+		members = c.db.Members(e.def)
+	} else if typ != nil {
+		members = infer.AssociatedItems(c.db, c.def, scope, typ)
+	}
+	for _, member := range members {
+		if e := (entity{def: member}); !member.IsHidden() && c.position.admits(e) {
+			c.add(member.Name, e, nil)
+		}
+	}
+}
+
+// typeNamed returns the type that a qualifier stands for, or nil. The checker's own answer, checked, is of no use when
+// arguments that nothing could infer have spoilt it.
+func (c *completer) typeNamed(e entity, checked *term) *term {
+	switch {
+	case checked != nil && !checked.Has(constexpr.HasError):
+		return checked
+	case e.is(resolve.Primitive):
+		return e.def.Prim.Type()
+	case e.is(resolve.Struct), e.is(resolve.Enum), e.is(resolve.Alias), e.is(resolve.Impl):
+		if typ := c.db.Signature(e.def).Type; typ != nil {
+			unknown := slices.Repeat([]*term{constexpr.Invalid}, len(c.db.Generics(e.def).Params))
+			return constexpr.Substitute(typ, unknown)
+		}
+	case e.is(resolve.Trait):
+		return c.db.Generics(e.def).Params[0]
+	case e.node.Kind() == syntax.TypeParam:
+		for _, param := range c.db.Generics(c.def).Params {
+			if param.Name == e.node.Name().Text() {
+				return param
+			}
+		}
+	}
+	return nil
+}
+
+func (c *completer) gatherImport() {
+	scope := c.def.Scope()
+	segments := groupSegments(c.node)
+	if kind := c.node.Kind(); kind == syntax.Name || kind == syntax.Error {
+		tree := ancestor(c.node, syntax.UseTree)
+		segments = append(groupSegments(tree.Parent()), segmentsOf(pathOf(c.node).Qualifier())...)
+	}
+	if len(segments) == 0 {
+		c.addEntries(slices.DeleteFunc(slices.Clone(c.db.Visible(scope)), func(entry resolve.Entry) bool {
+			return !isContainer(entry.Def)
+		}), scope)
+		c.gatherWords()
+	} else if container := c.lookupPath(scope, segments); isContainer(container) {
+		c.addEntries(c.db.Exported(container), scope)
+	}
+}
+
+func isContainer(def *resolve.Def) bool {
+	return def != nil && (def.Kind == resolve.Module || def.Kind == resolve.Enum)
+}
+
+// gatherFieldNames offers the fields that a struct's literal or pattern does not have yet.
+func (c *completer) gatherFieldNames() {
+	literal := ancestor(c.node, syntax.StructLit, syntax.StructPattern)
+	owner := c.used(literal)
+	if !owner.is(resolve.Struct) && !owner.is(resolve.Variant) {
+		return
+	}
+	written := map[string]bool{}
+	for _, field := range literal.Items() {
+		written[field.Name().Text()] = !field.Contains(c.node)
+	}
+	for _, field := range traits.Fields(c.db, owner.def) {
+		visible := owner.is(resolve.Variant) || resolve.Sees(c.scopeAt(literal), owner.def, field.Node)
+		if visible && !written[field.Name] {
+			c.add(field.Name, entity{node: latest(field.Node)}, field.Type)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package ide
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tally/lang/diag"
+	"tally/lang/source"
+	"tally/lang/syntax"
+	"tally/lang/workspace"
+)
+
+// verify tries a renaming on a copy of the program, so that the rules of scope need not be written a second time.
+//
+// Only names spelled as the old or the new one can change their meaning. They stand in the same order in both
+// programs, and fall into groups that mean the same. The renaming is sound if the groups stay as they are, and nothing
+// comes to be declared twice.
+func (v *view) verify(renaming Renaming, target occurrence, name string) (problem error) {
+	files := v.snapshot.ProgramFiles(v.file.Source.Path)
+	duplicate, paths := workspace.New(workspace.Options{InMemory: true}), make([]string, len(files))
+	for i, file := range files {
+		paths[i] = moved(file.Source.Path, renaming.Moves)
+		if paths[i] != file.Source.Path && v.snapshot.File(paths[i]) != nil {
+			return fmt.Errorf("the file %s exists already", filepath.Base(paths[i]))
+		}
+		duplicate.SetText(source.NewFile(paths[i], edited(wholeFile(file.Source), renaming.Edits)))
+	}
+	err := duplicate.Read(context.Background(), func(s *workspace.Snapshot) {
+		trial, trialFiles := open(s, paths[0]), make([]*syntax.File, len(paths))
+		for i, path := range paths {
+			trialFiles[i] = s.File(path)
+		}
+		home := slices.Index(files, cmp.Or(target.entity.declaration(), target.name).Item().File())
+		for _, i := range unique([]int{home, slices.Index(files, v.file)}) {
+			if i >= 0 && trial.duplicates(trialFiles[i]) > v.duplicates(files[i]) {
+				problem = fmt.Errorf("the name `%s` is already taken there", name)
+				return
+			}
+		}
+		old := target.name.Text()
+		problem = compareMeanings(v.meanings(files, old, name), trial.meanings(trialFiles, old, name), name)
+	})
+	return cmp.Or(err, problem)
+}
+
+func moved(path string, moves []Move) string {
+	for _, move := range moves {
+		if rest, ok := strings.CutPrefix(path, move.From); ok && (rest == "" || rest[0] == filepath.Separator) {
+			return move.To + rest
+		}
+	}
+	return path
+}
+
+func (v *view) duplicates(file *syntax.File) (count int) {
+	for _, d := range v.snapshot.Diagnostics(file.Source.Path) {
+		if d.Code == diag.Duplicate || d.Code == diag.Ambiguous || d.Code == diag.ImplOverlap {
+			count++
+		}
+	}
+	return count
+}
+
+// meanings returns the names that are spelled as one of the words, in an order that writing out a shorthand keeps.
+func (v *view) meanings(files []*syntax.File, words ...string) (all []occurrence) {
+	rank := func(o occurrence) int {
+		if shorthandOf(o.name).Name() == o.name {
+			return 2 * o.name.Parent().Span().Start
+		}
+		return 2*o.name.Span().Start + 1
+	}
+	for _, file := range files {
+		first := len(all)
+		all = slices.AppendSeq(all, v.named(itemsOf(file), words...))
+		slices.SortFunc(all[first:], func(a, b occurrence) int { return rank(a) - rank(b) })
+	}
+	return all
+}
+
+func compareMeanings(before, after []occurrence, name string) error {
+	if len(before) != len(after) {
+		return fmt.Errorf("the name `%s` would change what a format string refers to", name)
+	}
+	became, was := map[entity]entity{}, map[entity]entity{}
+	for i, o := range before {
+		if !o.entity.exists() {
+			continue
+		}
+		now := after[i].entity
+		if cmp.Or(became[o.entity], now) != now || cmp.Or(was[now], o.entity) != o.entity || !now.exists() ||
+			o.entity.def != nil && o.entity.def.Library && o.entity != now {
+			span := o.name.Span()
+			return fmt.Errorf("the name `%s` would change what `%s` means at %s:%d", name, o.name.Text(),
+				filepath.Base(span.File.Path), span.File.LineOf(span.Start)+1)
+		}
+		became[o.entity], was[now] = now, o.entity
+	}
+	return nil
+}
