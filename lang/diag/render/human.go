@@ -121,7 +121,7 @@ func (p *page) snippets(marks []mark) {
 			if shown.File != nil {
 				p.row("", "|", "")
 			}
-			fmt.Fprintf(p, "%*s%s %s\n", p.gutter, "", p.paint(color.FgBlue, arrow), location(m.span))
+			fmt.Fprintf(p, "%*s%s %s\n", p.gutter, "", p.paint(color.FgBlue, arrow), Location(m.span))
 			p.row("", "|", "")
 		case line > shownLine+1:
 			p.WriteString(p.paint(color.FgBlue, "...") + "\n")

@@ -13,11 +13,11 @@ import (
 
 // Short returns a diagnostic as one line: place, severity, code and message.
 func Short(d *diag.Diagnostic) string {
-	return fmt.Sprintf("%s: %s[%s]: %s\n", location(d.Place.Span()), d.Severity, d.Code, harmless(d.Message))
+	return fmt.Sprintf("%s: %s[%s]: %s\n", Location(d.Place.Span()), d.Severity, d.Code, harmless(d.Message))
 }
 
-// location returns path:line:column.
-func location(span source.Span) string {
+// Location returns path:line:column.
+func Location(span source.Span) string {
 	r := regionOf(span)
 	return fmt.Sprintf("%s:%d:%d", harmless(r.File), r.Line, r.Column)
 }

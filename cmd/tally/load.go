@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	"tally/lang/workspace"
+)
+
+// load reads files and folders, and lends a snapshot of them to use.
+func load(paths []string, use func(*workspace.Snapshot) error) error {
+	postponeCollection()
+	w := workspace.New(workspace.Options{OnPanic: func(item string, cause any, stack []byte) {
+		fmt.Fprintf(os.Stderr, "tally: internal error in %s: %v\n%s", item, cause, stack)
+	}})
+	for _, path := range paths {
+		w.Add(filepath.Clean(path))
+	}
+	var outcome error
+	err := w.Read(context.Background(), func(s *workspace.Snapshot) {
+		outcome = use(s)
+	})
+	return errors.Join(err, outcome)
+}
+
+// loadFile is load for a command that works on one file, whose clean path it passes on.
+func loadFile(path string, use func(s *workspace.Snapshot, path string) error) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder, and this command takes a file", path)
+	}
+	return load([]string{path}, func(s *workspace.Snapshot) error {
+		if err := errors.Join(s.Unreadable()...); err != nil {
+			return err
+		}
+		return use(s, filepath.Clean(path))
+	})
+}
+
+// postponeCollection lets the heap grow to a fair size before the first collection, since a short run keeps most of what
+// it allocates. From then on the collector works as usual. Settings in the environment win.
+func postponeCollection() {
+	const firstCollection = 192 << 20
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(firstCollection)
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
+}
