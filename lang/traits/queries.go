@@ -12,7 +12,13 @@ func Within(db model.Program, item *resolve.Def) *Solver {
 	if item == nil {
 		return NewSolver(db, nil)
 	}
-	return NewSolver(db, func() []model.Predicate { return db.Predicates(item) })
+	return NewSolver(db, func() []model.Predicate {
+		if item.Kind == resolve.Trait {
+			self := model.Predicate{Kind: model.Implements, Def: item, Args: db.Generics(item).Params}
+			return append([]model.Predicate{self}, db.Predicates(item)...)
+		}
+		return db.Predicates(item)
+	})
 }
 
 // Instantiate substitutes concrete args into t, resolves its projections and evaluates its constants.
