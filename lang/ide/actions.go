@@ -26,16 +26,13 @@ type Action struct {
 	Preferred bool
 }
 
-// CodeActions returns the fixes for the diagnostics that touch a range, and then the rewrites at its start.
+// CodeActions returns the fixes for the diagnostics at a range, and then the rewrites at its start.
 func CodeActions(s *workspace.Snapshot, path string, start, end int) (actions []Action) {
 	v := open(s, path)
 	if v == nil {
 		return nil
 	}
-	for _, d := range s.Diagnostics(path) {
-		if !touches(d.Place.Span(), start, end) {
-			continue
-		}
+	for _, d := range v.diagnosticsNear(start, end) {
 		fixes := v.fixesFor(d)
 		for i := range fixes {
 			fixes[i].Fixes, fixes[i].Preferred = d, i == 0
@@ -49,6 +46,23 @@ func CodeActions(s *workspace.Snapshot, path string, start, end int) (actions []
 		sortEdits(action.Edits)
 	}
 	return actions
+}
+
+// diagnosticsNear returns the diagnostics that touch a range, or if there are none those that start on its first line.
+func (v *view) diagnosticsNear(start, end int) []*diag.Diagnostic {
+	var touching, onLine []*diag.Diagnostic
+	src := v.file.Source
+	for _, d := range v.snapshot.Diagnostics(src.Path) {
+		if span := d.Place.Span(); touches(span, start, end) {
+			touching = append(touching, d)
+		} else if src.LineOf(span.Start) == src.LineOf(start) {
+			onLine = append(onLine, d)
+		}
+	}
+	if touching == nil {
+		return onLine
+	}
+	return touching
 }
 
 // fixesFor returns the fixes that take too much work to come with every diagnostic, and then those that it carries.

@@ -62,7 +62,7 @@ func originOf(p model.Predicate) string {
 	case !p.Origin.Exists():
 		return ""
 	case p.Implied:
-		return "from the type `" + excerpt(p.Origin) + "`" + onLine(p.Origin)
+		return "comes with the type `" + titleOf(p.Origin.Item().Root()) + "`"
 	case p.Kind == model.Evaluates:
 		return "required by `" + p.Term.String() + "`" + onLine(p.Origin)
 	}
@@ -98,10 +98,13 @@ func (it *item) branchAssumptions(n syntax.Node) (rows [][2]string) {
 func (it *item) impliedConditions() (conditions []string) {
 	var implied []*term
 	known := constexpr.Context{Oracle: traits.Context(it.db, it.def, nil).Oracle}
+	if it.def.IsAssociated() {
+		known.Assumptions = slices.Clip(traits.Context(it.db, it.def.Parent, nil).Assumptions)
+	}
 	for _, p := range it.assumed() {
 		switch {
 		case p.Def != nil || len(p.Binder) > 0:
-		case p.Origin.Item() == it.root.Item() && (p.Implied || p.Kind == model.Evaluates):
+		case p.Implied || p.Kind == model.Evaluates:
 			implied = append(implied, p.Condition)
 		default:
 			known.Assumptions = append(known.Assumptions, p.Condition)

@@ -67,7 +67,9 @@ type completer struct {
 	*item
 	position position
 	// expected is the type that is wanted, or nil.
-	expected   *term
+	expected *term
+	// owner is the type before the dot or the ::, or nil.
+	owner      *term
 	candidates candidates
 	incomplete bool
 }
@@ -175,7 +177,7 @@ func (c *completer) describe(next *candidate) Completion {
 	case next.typ != nil && next.typ != constexpr.Invalid:
 		completion.Detail = c.worked(next.typ).String()
 	case next.entity.def != nil:
-		completion.Detail = header(declaration)
+		completion.Detail = c.forNumber(next.entity.def, dereferenced(c.owner), header(declaration))
 	}
 	if next.entity.def != nil || next.Kind == KindField {
 		completion.Docs = declaration.Docs()

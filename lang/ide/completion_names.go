@@ -120,11 +120,10 @@ func (c *completer) gatherUnimported() {
 
 func (c *completer) gatherMembers() {
 	access := ancestor(c.node, syntax.Field, syntax.MethodCall)
-	receiver := c.typeOf(access.Value())
-	if receiver == nil || receiver == constexpr.Invalid {
+	if c.owner = c.typeOf(access.Value()); c.owner == nil || c.owner == constexpr.Invalid {
 		return
 	}
-	for _, member := range infer.Members(c.db, c.def, c.scopeAt(access), receiver) {
+	for _, member := range infer.Members(c.db, c.def, c.scopeAt(access), c.owner) {
 		if member.Def == nil {
 			c.add(member.Name, entity{node: latest(member.Field)}, member.Type)
 		} else if added := c.add(member.Name, entity{def: member.Def}, nil); member.Def.Parent.Kind == resolve.Impl {
@@ -151,10 +150,10 @@ func (c *completer) gatherQualified(qualifier syntax.Node) {
 		}
 	}
 	var members []*resolve.Def
-	if typ = c.typeNamed(e, typ); e.is(resolve.Trait) && qualifier.Text() != "Self" {
+	if c.owner = c.typeNamed(e, typ); e.is(resolve.Trait) && qualifier.Text() != "Self" {
 		members = c.db.Members(e.def)
-	} else if typ != nil {
-		members = infer.AssociatedItems(c.db, c.def, scope, typ)
+	} else if c.owner != nil {
+		members = infer.AssociatedItems(c.db, c.def, scope, c.owner)
 	}
 	for _, member := range members {
 		if e := (entity{def: member}); !member.IsHidden() && c.position.admits(e) {

@@ -63,8 +63,17 @@ func (c *completer) findPosition() position {
 		return inAttribute
 	case c.root.Kind() == syntax.Use && c.previous.Text() != "as":
 		return inImport
+	case c.genericOwner(parent).Exists():
+		if param := c.parameterIn(parent); param != nil && param.IsConst() {
+			return inConstant
+		}
+		return inType
+	case kind == syntax.List && parent == parent.Parent().Bounds():
+		return inBound
+	case kind == syntax.List && parent == c.root.Where():
+		return inType
 	case kind == syntax.List:
-		return c.listPosition(parent)
+		return inNewName
 	case !child.Exists():
 		return c.emptyPosition(parent)
 	case child == parent.Type(), kind == syntax.TupleType, kind == syntax.FnType:
@@ -104,19 +113,9 @@ func (c *completer) patternPosition(pattern syntax.Node) position {
 	return inNewName
 }
 
-func (c *completer) listPosition(list syntax.Node) position {
-	switch owner := list.Parent(); {
-	case list == owner.Bounds():
-		return inBound
-	case list == owner.Where():
-		return inType
-	case owner.Kind() != syntax.Path && owner.Kind() != syntax.MethodCall:
-		return inNewName
-	}
-	if param := c.parameterFor(list.Parent(), c.indexIn(list)); param != nil && param.IsConst() {
-		return inConstant
-	}
-	return inType
+// parameterIn returns the parameter that the cursor stands for in a list of generic arguments, or nil.
+func (c *completer) parameterIn(list syntax.Node) *term {
+	return c.parameterFor(c.genericOwner(list), c.indexIn(list))
 }
 
 // emptyPosition says what a new member of a node would be.
@@ -139,7 +138,7 @@ func (c *completer) emptyPosition(n syntax.Node) position {
 // findExpected returns the type that is wanted at the cursor, or nil.
 func (c *completer) findExpected() *term {
 	t := c.wanted(c.slot())
-	if t == nil || t.Has(constexpr.HasError) && t.Kind != constexpr.Adt {
+	if t == nil || t == constexpr.Unit || t.Has(constexpr.HasError) && t.Kind != constexpr.Adt {
 		return nil
 	}
 	return t
@@ -157,7 +156,7 @@ func (c *completer) wanted(parent, child syntax.Node) *term {
 	}
 	switch {
 	case c.position == inConstant:
-		return c.parameterFor(parent.Parent(), c.indexIn(parent)).Type
+		return c.parameterIn(parent).Type
 	case parent.Kind() == syntax.Match && !child.Exists():
 		return dereferenced(c.typeOf(parent.Value()))
 	case c.position == inPattern:

@@ -12,10 +12,12 @@ import (
 	"tally/lang/traits"
 )
 
-// outcome is what came of evaluating a constant. Both fields are nil if there was nothing to evaluate.
+// outcome is what came of evaluating a constant. It is zero if there was nothing to evaluate.
 type outcome struct {
 	value   *interp.Value
 	failure *model.Failure
+	// subject is what was evaluated.
+	subject syntax.Node
 }
 
 func (o outcome) exists() bool { return o != outcome{} }
@@ -30,7 +32,7 @@ func (v *view) evaluateItem(def *resolve.Def, args []*term) outcome {
 		return outcome{}
 	}
 	value, failure := v.snapshot.Constant(instance.Def, instance.Args)
-	return outcome{value, failure}
+	return outcome{value, failure, instance.Def.Node()}
 }
 
 // evaluate returns the value of an expression that stands on its own. Outside constants it runs no function, since
@@ -41,7 +43,7 @@ func (it *item) evaluate(n syntax.Node) outcome {
 		return outcome{}
 	}
 	value, failure := it.snapshot.Expression(facts, n, nil)
-	return outcome{value, failure}
+	return outcome{value, failure, n}
 }
 
 // isExpression reports whether a node computes a value that can be shown.
@@ -123,7 +125,11 @@ func (it *item) isWholeConstant(n syntax.Node) bool {
 
 func isGenericArgument(n syntax.Node) bool {
 	owner := n.Parent().Parent()
-	return owner.Generics() == n.Parent() && (owner.Kind() == syntax.Path || owner.Kind() == syntax.MethodCall)
+	return owner.Generics() == n.Parent() && takesGenerics(owner)
+}
+
+func takesGenerics(n syntax.Node) bool {
+	return n.Kind() == syntax.Path || n.Kind() == syntax.MethodCall
 }
 
 // parameterFor returns the parameter that the generic argument at an index of a path or method call is for, or nil.

@@ -140,6 +140,18 @@ func isOpenEnded(n syntax.Node) bool {
 	return !isBalanced(text)
 }
 
+// genericOwner returns the path or method call whose generic arguments a node around the cursor is, if it is such.
+// Empty angle brackets leave no List, and then the node is the owner itself.
+func (c *cursor) genericOwner(n syntax.Node) syntax.Node {
+	switch owner := n.Parent(); {
+	case n.Kind() == syntax.List && owner.Generics() == n && takesGenerics(owner):
+		return owner
+	case n == c.node && takesGenerics(n) && c.previous.Text() == "<":
+		return n
+	}
+	return syntax.Node{}
+}
+
 // indexIn returns the number of commas of a list, or of a call's arguments, that lie before the cursor.
 func (c *cursor) indexIn(list syntax.Node) int {
 	for i := list.Len() - 1; i >= 0; i-- {

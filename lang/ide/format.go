@@ -1,6 +1,25 @@
 package ide
 
-import "tally/lang/workspace"
+import (
+	"github.com/aymanbagabas/go-udiff"
 
-// Format returns minimal edits; none for a file with syntax errors.
-func Format(s *workspace.Snapshot, path string) []Edit { return nil }
+	"tally/lang/format"
+	"tally/lang/source"
+	"tally/lang/workspace"
+)
+
+// Format returns edits of only the lines that formatting changes, and none for a file with syntax errors.
+func Format(s *workspace.Snapshot, path string) (edits []Edit) {
+	file := s.File(path)
+	if file == nil {
+		return nil
+	}
+	formatted, ok := format.Source(file.Source.Text)
+	if !ok {
+		return nil
+	}
+	for _, change := range udiff.Lines(file.Source.Text, formatted) {
+		edits = append(edits, Edit{source.Span{File: file.Source, Start: change.Start, End: change.End}, change.New})
+	}
+	return edits
+}

@@ -37,7 +37,7 @@ func Hover(s *workspace.Snapshot, path string, offset int, markup Markup) (Toolt
 	case n.Kind() == syntax.Underscore:
 		h.inferred(n)
 	case n.Kind() >= syntax.TupleType && n.Kind() <= syntax.FnType:
-		h.writtenType(n)
+		h.layout(it, it.typeOf(n))
 	default:
 		h.expression(n)
 	}
@@ -103,16 +103,13 @@ func (it *item) standsForTerm(n syntax.Node) bool {
 		parent.Kind() == syntax.TupleType || parent.Kind() == syntax.FnType
 }
 
-func (h *hover) writtenType(n syntax.Node) {
-	if t := h.typeOf(n); t != nil && !t.Has(constexpr.HasError) {
-		h.code(h.worked(t).String())
-		h.layout(t)
+// layout shows how a type, in the generics of an item, lies in memory.
+func (h *hover) layout(within *item, t *term) {
+	if t == nil || t.Has(constexpr.HasError) {
+		return
 	}
-}
-
-func (h *hover) layout(t *term) {
-	if t != nil && !t.Has(constexpr.HasError) {
-		h.verbatim(layout.Summary(h.db, h.def, h.worked(t)))
+	if t = within.worked(t); t.Kind != constexpr.Projection {
+		h.verbatim(layout.Summary(h.db, within.def, t))
 	}
 }
 

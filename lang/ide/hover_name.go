@@ -9,7 +9,6 @@ import (
 	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
-	"tally/lang/traits"
 )
 
 // name tells what a name means, and returns the docs that go last.
@@ -43,7 +42,7 @@ func (h *hover) name(n syntax.Node) (docs string) {
 	case KindImpl:
 		self := h.db.Signature(e.def).Type
 		h.code("Self = " + self.String())
-		h.layout(self)
+		h.layout(h.item, self)
 		return docsOf(entity{def: model.DefOf(self)})
 	case KindPrimitive:
 		h.primitive(e.def.Prim)
@@ -80,6 +79,14 @@ func whereabouts(def *resolve.Def) string {
 		return "// in " + module.Path() + "\n"
 	}
 	return ""
+}
+
+// asUsed spells the declaration of what a name uses for the number that it is used on, if it is written for many.
+func (h *hover) asUsed(n syntax.Node, declaration string) string {
+	if target := h.targetOf(n); len(target.Args) > 0 {
+		return h.forNumber(target.Def, target.Args[0], declaration)
+	}
+	return declaration
 }
 
 func (h *hover) local(n, declaration syntax.Node) {
@@ -159,134 +166,4 @@ func (it *item) fieldOwner(use syntax.Node) *term {
 		return it.typeOf(use.Parent())
 	}
 	return nil
-}
-
-func (h *hover) function(n syntax.Node, def *resolve.Def) {
-	h.code(whereabouts(def) + fullHeader(def.Node()))
-	if n == def.Node().Name() {
-		h.implied()
-		return
-	}
-	h.result(n, h.arguments(h.targetOf(n), false))
-}
-
-// implied tells the conditions that the item assumes without a clause that says so.
-func (h *hover) implied() {
-	if conditions := h.impliedConditions(); len(conditions) > 0 {
-		h.sayf("Its types require %s", h.quote(conditions...))
-	}
-}
-
-// result tells what was inferred for a use of a function, and what a call of it gives.
-func (h *hover) result(callee syntax.Node, with string) {
-	call := callOf(callee)
-	switch typ := h.typeOf(call); {
-	case with == "":
-	case typ == nil || typ == constexpr.Unit || typ.Has(constexpr.HasError):
-		h.sayf("With %s", with)
-	default:
-		h.sayf("Returns %s, with %s", h.quote(h.worked(typ).String()), with)
-	}
-	h.partOfConstant(call)
-}
-
-// partOfConstant adds the value or the normal form of a call or a field read that is part of a constant.
-func (h *hover) partOfConstant(n syntax.Node) {
-	if t := h.genericTerm(n); t != nil {
-		if constexpr.Requirement(t) != nil || h.normalForm(t).String() != t.String() {
-			h.code(excerpt(n))
-			h.generic(t)
-		}
-	} else if o := h.evaluate(n); o.exists() {
-		h.valued(excerpt(n), o)
-	}
-}
-
-// arguments quotes what an item's parameters are at a use, leaving out those that stand for themselves.
-func (h *hover) arguments(target model.Target, onlyConstants bool) string {
-	if target.Kind != model.ToDef || target.Def.Item == nil {
-		return ""
-	}
-	var bindings []string
-	generics := h.db.Generics(traits.AdtOf(target.Def))
-	for i, param := range generics.Params[:min(len(generics.Params), len(target.Args))] {
-		arg := h.worked(target.Args[i]).String()
-		if arg != param.Name && !target.Args[i].Has(constexpr.HasError) && (param.IsConst() || !onlyConstants) &&
-			generics.Nodes[i].Kind() != syntax.ImplType {
-			bindings = append(bindings, param.Name+" = "+shorten(arg, valueWidth))
-		}
-	}
-	return h.quote(bindings...)
-}
-
-func (h *hover) constant(n syntax.Node, def *resolve.Def) {
-	target, shown := h.targetOf(n), def
-	if served := h.served(n, entity{def: def}); served.def.Node().Body().Exists() {
-		shown = served.def
-	}
-	text := whereabouts(shown) + header(shown.Node())
-	o := h.evaluateItem(def, target.Args)
-	body := unbraced(shown.Node().Body())
-	if !o.exists() && body.Exists() {
-		text += " = " + excerpt(body)
-	}
-	h.valued(text+whereOf(shown.Node()), o)
-	with := h.arguments(target, false)
-	if o.value != nil && o.value.Type().String() != oneLine(shown.Node().Type().Text()) {
-		h.sayf("Its type is %s", h.quote(o.value.Type().String()))
-	}
-	if with != "" {
-		h.sayf("With %s", with)
-	}
-	if t := h.genericTerm(pathOf(n)); t != nil {
-		h.generic(t)
-	} else if t := h.genericTerm(h.root.Body()); t != nil && def == h.def {
-		h.generic(t)
-	}
-}
-
-func (h *hover) variant(n syntax.Node, def *resolve.Def) {
-	node := def.Node()
-	text := whereabouts(def) + header(node)
-	values := h.db.Discriminants(def.Parent).Values
-	if def.Index < len(values) && values[def.Index] != constexpr.Invalid && node.Len() == 0 {
-		text = whereabouts(def) + def.Name + " = " + values[def.Index].String()
-	}
-	h.code(text)
-	if with := h.arguments(h.targetOf(n), false); with != "" {
-		h.sayf("With %s", with)
-	}
-}
-
-func (h *hover) namedType(n syntax.Node, def *resolve.Def) {
-	h.code(whereabouts(def) + fullHeader(def.Node()))
-	typ, target := h.db.Signature(def).Type, h.targetOf(n)
-	if n == def.Node().Name() {
-		h.implied()
-	}
-	if len(target.Args) != len(h.db.Generics(def).Params) || constexpr.FlagsOf(target.Args)&constexpr.HasError != 0 {
-		h.item = h.view.item(def.Item) // the type is shown in its own generics
-	} else if def.Parent.Kind == resolve.Trait {
-		typ = constexpr.NewProjection(def, target.Args...)
-	} else if typ != nil {
-		typ = constexpr.Substitute(typ, target.Args)
-	}
-	if typ == nil || typ.Has(constexpr.HasError) {
-		return
-	}
-	if with := h.arguments(target, false); with != "" {
-		h.sayf("With %s", with)
-	}
-	if worked := h.worked(typ); worked.Kind != constexpr.Projection {
-		h.layout(worked)
-	}
-}
-
-func (h *hover) primitive(p constexpr.Primitive) {
-	h.code(p.String())
-	h.layout(p.Type())
-	if p.IsInteger() {
-		least, greatest := constexpr.NewValue(p.Type(), constexpr.Min(p)), constexpr.NewValue(p.Type(), constexpr.Max(p))
-		h.sayf("From %s to %s", h.quote(least.String()), h.quote(greatest.String()))
-	}
 }

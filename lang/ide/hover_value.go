@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"tally/constexpr"
+	"tally/lang/diag"
 	"tally/lang/lower"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/workspace"
 )
@@ -82,11 +84,40 @@ func (h *hover) failed(o outcome) {
 	case o.failure == workspace.Pending:
 		h.sayf("Its value is still being worked out.")
 	case o.failure.Reported():
-		h.sayf("It has no value, because of an error in it or in something that it uses.")
+		if culprit, d := h.firstError(o.subject); d == nil {
+			h.sayf("It has no value, because of an error in something that it uses.")
+		} else {
+			h.sayf("It has no value, because of an error in %s:", h.quote(titleOf(culprit)))
+			h.verbatim(shorten(d.Message, valueWidth))
+		}
 	default:
 		h.sayf("Its evaluation fails:")
 		h.verbatim(shorten(o.failure.Message, valueWidth) + failingPlace(o))
 	}
+}
+
+// firstError returns the nearest error in some code or in the items that it reaches, and the item that has it.
+func (v *view) firstError(code syntax.Node) (syntax.Node, *diag.Diagnostic) {
+	const farthest = 1000
+	diagnostics, seen := map[string][]*diag.Diagnostic{}, map[*syntax.Item]bool{nil: true}
+	for queue := []syntax.Node{code}; len(queue) > 0 && len(seen) < farthest; queue = queue[1:] {
+		span, it := queue[0].Span(), v.item(queue[0].Item())
+		path := span.File.Path
+		if _, known := diagnostics[path]; !known {
+			diagnostics[path] = v.snapshot.Diagnostics(path)
+		}
+		for _, d := range diagnostics[path] {
+			if d.Severity == diag.Error && touches(d.Place.Span(), span.Start, span.End) {
+				return it.root, d
+			}
+		}
+		for n := range descendants(queue[0]) {
+			if def := it.served(n, it.used(n)).def; def != nil && !def.Library && def.Kind != resolve.Module && !seen[def.Item] {
+				seen[def.Item], queue = true, append(queue, def.Item.Root())
+			}
+		}
+	}
+	return syntax.Node{}, nil
 }
 
 // failingPlace names the innermost expression of the user's that was being evaluated.

@@ -33,10 +33,10 @@ func SignatureHelp(s *workspace.Snapshot, path string, offset int) (Signature, b
 	it := v.item(c.node.Item())
 	for n := range ancestors(c.node) {
 		var signature Signature
-		switch owner := n.Parent(); {
+		switch owner := c.genericOwner(n); {
 		case n.Kind() == syntax.Block && !isGenericArgument(n):
 			return Signature{}, false
-		case n.Kind() == syntax.List && owner.Generics() == n && (isPath(owner) || owner.Kind() == syntax.MethodCall):
+		case owner.Exists():
 			signature = it.genericSignature(owner.Name())
 		case n.Kind() == syntax.Call, n.Kind() == syntax.MethodCall, n.Kind() == syntax.VariantPattern:
 			if c.word.Start > max(n.Callee().Span().End, n.Name().Span().End, n.Generics().Span().End) {
