@@ -1,6 +1,7 @@
 package constexpr
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -85,10 +86,10 @@ func (e *encoder) obstacle() string {
 		return fmt.Sprintf("`%s` is opaque while it is generic: only the assumptions say anything about its value", e.all[i].term)
 	}
 	switch {
-	case e.budget < 0:
-		return "the question is too large: the prover ran out of steps"
 	case len(e.monomials) > 0:
 		return "it depends on a product of parameters, or a division by one, which the prover understands only in part"
+	case e.budget < 0:
+		return "the question is too large: the prover ran out of steps"
 	}
 	return "the prover found neither a proof nor values that show otherwise"
 }
@@ -151,21 +152,15 @@ func (e *encoder) valuesIn(model linear.Model) (values Model) {
 	return values
 }
 
-// confirm evaluates conditions. It is Unknown if none is false and some stay generic, so that other values of the
-// constants would not help.
+// confirm evaluates conditions. It is Unknown where trying other values would not help.
 func confirm(conditions []*Term, values Model, oracle Oracle) Answer {
-	answer := Proved
-	for _, condition := range conditions {
-		switch value, failure := (Context{Oracle: oracle}).unfolded(values.Apply(condition)); {
-		case failure != nil && failure.Cause != nil && isCostly(failure.Cause):
-			return Unknown
-		case failure != nil || value == False:
-			return Refuted
-		case value != True:
-			answer = Unknown
-		}
+	switch value, failure := (Context{Oracle: oracle}).unfolded(values.Apply(And(conditions...))); {
+	case value == True:
+		return Proved
+	case value == False || failure != nil && !isCostly(failure.Cause):
+		return Refuted
 	}
-	return answer
+	return Unknown
 }
 
 // Costly is an error of an [Oracle] that can tell that the evaluation ran into a limit. The search for a
@@ -173,20 +168,18 @@ func confirm(conditions []*Term, values Model, oracle Oracle) Answer {
 type Costly interface{ IsCostly() bool }
 
 func isCostly(err error) bool {
-	costly, ok := err.(Costly)
-	return ok && costly.IsCostly()
+	var costly Costly
+	return errors.As(err, &costly) && costly.IsCostly()
 }
 
 // variablesOf lists the parameters and unknowns in terms, constants and types alike, each once.
 func variablesOf(terms ...*Term) (variables []*Term) {
-	for _, t := range terms {
-		Walk(t, func(part *Term) bool {
-			if part.isVariable() {
-				variables = append(variables, part)
-			}
-			return part.Has(Open)
-		})
-	}
+	Walk(NewTuple(terms...), func(part *Term) bool {
+		if part.isVariable() {
+			variables = append(variables, part)
+		}
+		return part.Has(Open)
+	})
 	slices.SortFunc(variables, compareAtoms)
 	return slices.Compact(variables)
 }

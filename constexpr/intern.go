@@ -8,13 +8,12 @@ import (
 	"weak"
 )
 
-// The interner has two generations. Recent terms sit in open-addressed tables that are read without a lock. When a
-// table is full its terms are demoted to weak references, so the collector frees those that nobody holds, and the
-// others are promoted when they are next asked for. A short run never pays for a weak reference.
+// The interner has two generations. Recent terms sit in open-addressed tables that are read without a lock.
+// [Release] demotes them to weak references, so the collector frees those that nobody holds, and the others are
+// promoted when they are next asked for. A short run never pays for a weak reference.
 const (
 	shardBits  = 5
 	firstSlots = 64
-	mostSlots  = 1 << 14
 )
 
 type slots []atomic.Pointer[Term]
@@ -31,13 +30,15 @@ type shard struct {
 
 var shards [1 << shardBits]shard
 
-// Release lets the collector free every term that is no longer in use. It happens by itself as terms pile up;
-// a long-lived client may call it after it has dropped much.
-func Release() {
+// Release lets the collector free the terms that are no longer in use, if about atLeast have been used since it last
+// did. That takes a microsecond for each, so a long-lived client calls it when it has time to spare.
+func Release(atLeast int) {
 	for i := range shards {
 		s := &shards[i]
 		s.mu.Lock()
-		s.demote()
+		if s.count >= atLeast/len(shards) {
+			s.demote()
+		}
 		s.mu.Unlock()
 	}
 }
@@ -83,9 +84,6 @@ func (s *shard) findOld(head *Term, args []*Term) *Term {
 }
 
 func (s *shard) add(t *Term) {
-	if 2*s.count >= mostSlots {
-		s.demote()
-	}
 	table := s.recent.Load()
 	if table == nil || 2*s.count >= len(*table) {
 		grown := make(slots, max(firstSlots, 4*s.count))
@@ -111,8 +109,8 @@ func (s *shard) demote() {
 		s.pruneAt = 2 * len(s.old)
 	}
 	s.recent.Swap(nil).each(func(t *Term) {
-		if pointer := weak.Make(t); !slices.Contains(s.old[t.hash], pointer) {
-			s.old[t.hash] = append(s.old[t.hash], pointer)
+		if s.findOld(t, t.Args) == nil {
+			s.old[t.hash] = append(s.old[t.hash], weak.Make(t))
 		}
 	})
 	s.count = 0

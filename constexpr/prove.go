@@ -84,7 +84,8 @@ func (c Context) usableAssumptions() []*Term {
 // independent divides the goal and the assumptions into groups that share no variable. The goal leads the first.
 func independent(goal *Term, assumptions []*Term) (groups [][]*Term) {
 	conditions := append([]*Term{goal}, assumptions...)
-	if len(assumptions) == 0 {
+	// Huge conditions may share their parts, which a walk of each would visit again and again.
+	if len(assumptions) == 0 || NewTuple(conditions...).Size > stepsForEach {
 		return [][]*Term{conditions}
 	}
 	leaders := make([]int, len(conditions))

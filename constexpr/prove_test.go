@@ -187,9 +187,13 @@ func hardQuestions() []hardQuestion {
 	nested := repeated(40, "", func(i int) string { return fmt.Sprintf("A%d > %d && (N == %d || ", i, i, 2*i) }) + "N == 80" + strings.Repeat(")", 40)
 	choices := repeated(40, ";", func(i int) string { return fmt.Sprintf("A%d == 0 || A%d == 3", i, i) })
 	sum := repeated(40, "+", func(i int) string { return fmt.Sprint("A", i) })
-	squares, long := term("N + 1"), term("N")
+	squares, long, difference, cases := term("N + 1"), term("N"), term("N"), term("N == 0")
 	for range 200 {
 		squares = NewBinop(OpMul, squares, squares)
+	}
+	for i := range uint64(5000) {
+		difference = NewBinop(OpSub, difference, term("M"))
+		cases = Or(cases, NewBinop(OpEq, term("N"), NewUsize(2*i)))
 	}
 	for range 100_000 {
 		long = NewBinop(OpAdd, long, NewUsize(1))
@@ -203,6 +207,8 @@ func hardQuestions() []hardQuestion {
 		{"NestedDisjunctions", given(nested), term("N%2 == 0"), Proved},
 		{"IndependentDisjunctions", given(choices), term(sum + " != 61"), Unknown},
 		{"RepeatedSquares", given(""), NewBinop(OpGt, squares, NewUsize(1)), Refuted},
+		{"LongRequirement", Context{Assumptions: []*Term{Requirement(difference)}}, term("N != 1 || M == 0"), Unknown},
+		{"LongDisjunction", Context{Assumptions: []*Term{cases}}, term("N%2 == 0"), Unknown},
 		{"LongSum", given(""), NewBinop(OpEq, long, term("N + 100000")), Proved},
 	}
 }

@@ -18,7 +18,7 @@ func TestTermsStayIdenticalAcrossGoroutinesAndReleases(t *testing.T) {
 		group.Go(func() {
 			for n := range uint64(5000) {
 				if made[i] = append(made[i], NewArray(Unit, NewUsize(n))); n%2000 == uint64(i) {
-					Release()
+					Release(0)
 				}
 			}
 		})
@@ -33,9 +33,7 @@ func TestTermsStayIdenticalAcrossGoroutinesAndReleases(t *testing.T) {
 
 func TestUnusedTermsAreFreed(t *testing.T) {
 	unused := weak.Make(NewAdt(item("Unused")))
-	for n := range uint64(600_000) {
-		NewUsize(n)
-	}
+	Release(0)
 	if runtime.GC(); unused.Value() != nil {
 		t.Error("a term that nobody holds is still alive")
 	}
