@@ -64,7 +64,7 @@ func (j *judge) decide(a *access) verdict {
 		if witness, ok := j.witness(a, reached.must, f.when); ok {
 			return verdict{OutOfRange, witness, f.negative, false}
 		}
-		if possible.Answer == constexpr.Proved && j.failsRegardless(a, f.when) {
+		if a.isKnown() || possible.Answer == constexpr.Proved && j.failsRegardless(a, f.when) {
 			return verdict{OutOfRange, possible.Model, f.negative, true}
 		}
 	}
@@ -73,7 +73,7 @@ func (j *judge) decide(a *access) verdict {
 
 // isPlainlyInRange reports whether interval arithmetic alone proves the access.
 func (j *judge) isPlainlyInRange(a *access) bool {
-	if a.index.Kind == constexpr.Value && a.length.Kind == constexpr.Value {
+	if a.isKnown() {
 		return a.index.Bits.Lo < a.length.Bits.Lo
 	}
 	if a.index.Kind == constexpr.Placeholder {
@@ -165,64 +165,6 @@ func moderate(a *access, question *Term) *Term {
 		limit(l.end)
 	}
 	return short
-}
-
-// witness looks for values with which the access is certainly reached and fails.
-func (j *judge) witness(a *access, reached, fails *Term) (constexpr.Model, bool) {
-	question := constexpr.And(j.always.since(nil).must, reached, fails)
-	for l := range a.loop.andOuter {
-		if l.isRegular() && l.leaves.may != constexpr.False {
-			question = constexpr.And(question, l.follows(l.leaves.may))
-		}
-	}
-	if j.restricted || question.Has(constexpr.HasBound) {
-		return nil, false
-	}
-	found := j.satisfy(constexpr.And(question, moderate(a, question)))
-	if found.Answer != constexpr.Proved || j.folded(found.Model.Apply(question)) != constexpr.True {
-		return nil, false
-	}
-	for l := range a.loop.andOuter {
-		if l.leaves.may == constexpr.False {
-			continue
-		}
-		others := slices.DeleteFunc(slices.Clone(found.Model), func(b constexpr.Binding) bool { return b.Variable == l.variable })
-		if j.satisfy(others.Apply(l.leftBefore(found.Model.Apply(l.variable)))).Answer != constexpr.Refuted {
-			return nil, false
-		}
-	}
-	return found.Model, true
-}
-
-// failsRegardless reports whether the access fails for all values that get past the last test that is not exact:
-// in the first or in the last turn of the loops that start after that test.
-func (j *judge) failsRegardless(a *access, fails *Term) bool {
-	if fails.Has(constexpr.HasBound) {
-		return false
-	}
-	for _, atEnd := range [...]bool{false, true} {
-		given, goal, s := constexpr.True, fails, a.path
-		for count := 0; s != nil && s.isExact() && count < maxSteps; s, count = s.before, count+1 {
-			l := s.enters
-			if l == nil {
-				goal = constexpr.And(s.may, goal)
-				continue
-			}
-			turn := l.first()
-			if atEnd && l.stride == nil && l.leaves.may == constexpr.False {
-				if turn = l.greatest(); l.reversed {
-					turn = l.start
-				}
-			}
-			given, goal = l.at(turn, constexpr.And(s.may, given)), l.at(turn, goal)
-		}
-		given = constexpr.And(s.since(nil).may, given)
-		given = constexpr.And(given, moderate(a, constexpr.And(given, goal)))
-		if j.satisfy(constexpr.And(given, constexpr.Not(goal))).Answer == constexpr.Refuted && j.satisfy(given).Answer == constexpr.Proved {
-			return true
-		}
-	}
-	return false
 }
 
 // satisfy asks the prover, once for each question.

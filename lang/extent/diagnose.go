@@ -27,7 +27,7 @@ func quote(n syntax.Node) string {
 // report words an access that is out of range, or in a stencil one that is not proved to be in range.
 func (j *judge) report(a *access, v verdict) *diag.Diagnostic {
 	d := diag.Warningf(diag.IndexOutOfBounds, a.node, "`%s` is out of bounds", quote(a.node))
-	isKnown := a.index != nil && a.length != nil && a.index.Kind == constexpr.Value && a.length.Kind == constexpr.Value
+	isKnown := a.isKnown()
 	switch {
 	case v.bounds != OutOfRange:
 		d.Message = "`" + quote(a.node) + "` is not proved to be in bounds"

@@ -119,6 +119,14 @@ func (l *loop) first() *Term {
 	return l.start
 }
 
+// last returns the variable's value in the last turn of a regular loop without a stride.
+func (l *loop) last() *Term {
+	if l.reversed {
+		return l.start
+	}
+	return l.greatest()
+}
+
 // previous returns the variable's value in the turn before.
 func (l *loop) previous() *Term {
 	switch {

@@ -31,6 +31,11 @@ type access struct {
 	illegal bool
 }
 
+// isKnown reports whether the index and the length are both numbers.
+func (a *access) isKnown() bool {
+	return a.index != nil && a.length != nil && a.index.Kind == constexpr.Value && a.length.Kind == constexpr.Value
+}
+
 // exit is a jump, a return or a panic whose end the walk has not yet passed.
 type exit struct {
 	path *step

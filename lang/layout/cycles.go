@@ -39,24 +39,6 @@ func Cycles(db model.Program, adts []*resolve.Def, stubAll bool) []*diag.Diagnos
 	return append(diagnostics, reportHandStubs(db, &g, byHand)...)
 }
 
-// StubsAll reports whether the program that declares def starts with #![stub].
-// The asker comes to depend on the program's names, as they change with its inner attributes.
-func StubsAll(db model.Program, def *resolve.Def) bool {
-	root := db.Lookup(def.Scope(), "crate", resolve.Types).Def
-	if root == nil || root.Contents() == nil {
-		return false
-	}
-	for _, item := range root.Contents().Items {
-		if item.Root().Kind() != syntax.InnerAttribute {
-			break
-		}
-		if item.Root().Attribute("stub").Exists() {
-			return true
-		}
-	}
-	return false
-}
-
 func isStubbedByHand(db model.Program, def *resolve.Def) bool { return stubAttribute(db, def).Exists() }
 
 func stubAttribute(db model.Program, def *resolve.Def) syntax.Node {

@@ -10,7 +10,6 @@ import (
 	"tally/lang/diag"
 	"tally/lang/model"
 	"tally/lang/resolve"
-	"tally/lang/syntax"
 	"tally/lang/traits"
 )
 
@@ -29,7 +28,10 @@ const (
 func SizeOf(db model.Program, t *Term) (size, align uint64, failure *model.Failure) {
 	f := (&sizer{db: db}).measure(t)
 	if f.failure == nil && (!f.size.isFixed() || !f.align.isFixed()) {
-		f = failed(diag.ConstEval, "the size of `%s` depends on generic parameters", t)
+		f = failed(diag.ConstEval, "it depends on generic parameters")
+	}
+	if f.failure != nil {
+		f = failed(f.failure.Code, "`%s` has no size: %s", t, f.failure.Message)
 	}
 	return f.size.fixed, f.align.fixed, f.failure
 }
@@ -60,6 +62,8 @@ type sizer struct {
 	measured map[*Term]*footprint
 	// depth counts the instances of each item that are being measured.
 	depth map[*resolve.Def]int
+	// unsized remembers the answers of mayBeUnsized.
+	unsized map[*resolve.Def]bool
 	// holders is filled in only when an item turns up inside itself.
 	holders typeGraph
 }
@@ -125,7 +129,7 @@ func (s *sizer) measureOnce(t *Term) footprint {
 func (s *sizer) refuse(t *Term, def *resolve.Def, insideItself bool) footprint {
 	switch {
 	case isStubbedByHand(s.db, def):
-		return failed(diag.ConstEval, "`%s` is a stub, so what holds it by value has no size", def.Name)
+		return failed(diag.ConstEval, "`%s` is a stub", def.Name)
 	case s.depth[def] == 0:
 		return footprint{}
 	}
@@ -134,8 +138,8 @@ func (s *sizer) refuse(t *Term, def *resolve.Def, insideItself bool) footprint {
 		return footprint{}
 	}
 	switch {
-	case StubsAll(s.db, def):
-		return failed(diag.ConstEval, "`%s` lies in a cycle that a stub breaks, so it has no size", def.Name)
+	case def.Root().HasInnerAttribute("stub"):
+		return failed(diag.ConstEval, "`%s` lies on a stubbed cycle", def.Name)
 	case tangled || s.insideReportedUse():
 		return failed("", "`%s` contains itself by value", def.Name)
 	case insideItself:
@@ -181,86 +185,4 @@ func (s *sizer) measureParts(t *Term) footprint {
 		}
 	}
 	return sh.arrange()
-}
-
-func isPointer(t *Term) bool {
-	return t.Kind == constexpr.Ref || t.Kind == constexpr.Ptr || model.Is(t, resolve.LangBox)
-}
-
-// isOpaque reports whether t is a pointer, a Vec or a PhantomData, none of which holds its argument by value.
-func isOpaque(t *Term) bool {
-	return isPointer(t) || model.Is(t, resolve.LangVec) || model.Is(t, resolve.LangPhantomData)
-}
-
-// isNeverNull reports whether t is a pointer that leaves its null value for an Option to use.
-func (s *sizer) isNeverNull(t *Term) bool {
-	for range maxInstanceDepth {
-		if t.Kind != constexpr.Adt {
-			return t.Kind == constexpr.Ref || t.Kind == constexpr.FnPtr
-		}
-		def := model.DefOf(t)
-		if def.Kind != resolve.Struct || !reprOf(s.db.Syntax(def)).transparent {
-			return def.Lang == resolve.LangBox || def.Lang == resolve.LangVec
-		}
-		sh, _ := s.shapeOf(t)
-		t = constexpr.Unit
-		for _, v := range sh.variants {
-			for _, m := range v.members {
-				if m.typ != constexpr.Unit && !model.Is(m.typ, resolve.LangPhantomData) {
-					t = m.typ
-				}
-			}
-		}
-	}
-	return false
-}
-
-// pointerSize returns the size of a pointer to target, which carries a length if target ends in a slice or a str.
-func (s *sizer) pointerSize(target *Term) amount {
-	for range maxInstanceDepth {
-		switch {
-		case target.Kind == constexpr.Slice, target.Prim == constexpr.Str:
-			return exactly(2 * word)
-		case target.Kind == constexpr.Param, target.Kind == constexpr.Projection:
-			if !traits.Implements(s.db, s.within, resolve.Lang(resolve.LangSized), target) {
-				return unknown
-			}
-			return exactly(word)
-		case target.Kind == constexpr.Tuple && len(target.Args) > 0:
-			target = target.Args[len(target.Args)-1]
-		case target.Kind == constexpr.Adt && !model.DefOf(target).Library:
-			target = s.tailOf(target)
-		default:
-			return exactly(word)
-		}
-	}
-	return exactly(word)
-}
-
-// tailOf returns a type that is unsized exactly if the last field of a struct is. It reads the field's syntax, since
-// its type may hold a constant that is waiting for the size of this very pointer.
-func (s *sizer) tailOf(t *Term) *Term {
-	def := model.DefOf(t)
-	declaration := s.db.Syntax(def)
-	if def.Kind != resolve.Struct || declaration.Len() == 0 {
-		return constexpr.Unit
-	}
-	switch last := declaration.At(declaration.Len() - 1).Type(); last.Kind() {
-	case syntax.SliceType:
-		return constexpr.NewSlice(constexpr.Unit)
-	case syntax.Name:
-		for i, param := range declaration.Generics().Items() {
-			if param.Name().Text() == last.Text() && i < len(t.Args) {
-				return t.Args[i]
-			}
-		}
-		named := s.db.Lookup(def.Scope(), last.Text(), resolve.Types).Def
-		if named != nil && named.Kind == resolve.Primitive {
-			return named.Prim.Type()
-		}
-		if named != nil && named.Kind == resolve.Struct {
-			return constexpr.NewAdt(named)
-		}
-	}
-	return constexpr.Unit
 }
