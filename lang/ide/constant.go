@@ -135,7 +135,7 @@ func takesGenerics(n syntax.Node) bool {
 // parameterFor returns the parameter that the generic argument at an index of a path or method call is for, or nil.
 func (it *item) parameterFor(owner syntax.Node, index int) *term {
 	if def := it.used(owner.Name()).def; def != nil && def.Item != nil && def.Kind != resolve.Module {
-		if generics := it.db.Generics(traits.AdtOf(def)); index >= 0 && index < generics.Written {
+		if generics := it.db.Generics(traits.AdtOf(def)); index < generics.Written {
 			return generics.Params[generics.Inherited+index]
 		}
 	}

@@ -32,7 +32,7 @@ func cursorAt(file *syntax.File, offset int) cursor {
 	start := len(strings.TrimRightFunc(src.Text[:offset], isWordPart))
 	c := cursor{word: source.Span{File: src, Start: start, End: offset}, offset: offset}
 	it, from := itemAround(nil, file.Items, start)
-	next := len(src.Text)
+	next, opened := len(src.Text), []int{-1}
 	for token := range syntax.Scan(src.Text[from:]) {
 		token.Start, token.End = token.Start+from, token.End+from
 		isComment := token.Kind == syntax.CommentToken
@@ -45,11 +45,16 @@ func cursorAt(file *syntax.File, offset int) cursor {
 		}
 		if token.End <= start && !isComment {
 			c.previous = source.Span{File: src, Start: token.Start, End: token.End}
+			if change := nesting(src.Text[token.Start]); change > 0 {
+				opened = append(opened, token.Start)
+			} else if change < 0 && len(opened) > 1 {
+				opened = opened[:len(opened)-1]
+			}
 		}
 	}
 	if it != nil {
 		c.offset = min(offset, it.Root().Span().End)
-		c.node = c.nodeIn(it, next)
+		c.node = c.nodeIn(it, opened[len(opened)-1], next)
 	}
 	return c
 }
@@ -88,28 +93,28 @@ func itemAround(outer *syntax.Item, items []*syntax.Item, offset int) (*syntax.I
 	return itemAround(items[i], items[i].Nested(), offset)
 }
 
-// isFinished reports whether a node closes all its brackets and ends as an item or a statement does.
+// isFinished reports whether an item closes all its brackets and ends as items do.
 func isFinished(n syntax.Node) bool {
-	text := n.Span().Text()
-	ends := strings.HasSuffix(text, ";") || strings.HasSuffix(text, "}") || n.Kind() == syntax.InnerAttribute
-	return ends && isBalanced(text)
-}
-
-func isBalanced(text string) bool {
-	depth := 0
+	text, depth := n.Span().Text(), 0
 	for token := range syntax.Scan(text) {
-		switch text[token.Start] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			depth--
-		}
+		depth += nesting(text[token.Start])
 	}
-	return depth <= 0
+	return depth <= 0 && (strings.HasSuffix(text, ";") || strings.HasSuffix(text, "}") || n.Kind() == syntax.InnerAttribute)
 }
 
-// nodeIn finds the cursor's node in an item. next is the start of the token that follows the cursor.
-func (c *cursor) nodeIn(it *syntax.Item, next int) syntax.Node {
+// nesting is 1 for the first byte of a token that opens brackets, -1 for one that closes them, and otherwise 0.
+func nesting(first byte) int {
+	switch first {
+	case '(', '[', '{':
+		return 1
+	case ')', ']', '}':
+		return -1
+	}
+	return 0
+}
+
+// nodeIn finds the cursor's node in an item, given the starts of the innermost open bracket and of the next token.
+func (c *cursor) nodeIn(it *syntax.Item, bracket, next int) syntax.Node {
 	gap := c.previous.End
 	if c.previous.File == nil {
 		gap = c.word.Start
@@ -124,20 +129,16 @@ func (c *cursor) nodeIn(it *syntax.Item, next int) syntax.Node {
 			if !hole.Exists() && gap <= span.Start && span.Start <= next {
 				hole = n
 			}
-		case span.Start < gap && around.Contains(n) && around != n && (c.word.Start < span.End || gap == span.End && isOpenEnded(n)):
+		case span.Start >= gap || span.End < gap || !around.Contains(n):
+		case c.word.Start < span.End, span.Start <= bracket, lacksClosingAngle(n):
 			around = n
 		}
 	}
 	return cmp.Or(hole, around)
 }
 
-// isOpenEnded reports whether a node lacks the bracket that would end it.
-func isOpenEnded(n syntax.Node) bool {
-	text := n.Span().Text()
-	if n.Kind() == syntax.List && strings.HasPrefix(strings.TrimPrefix(text, "::"), "<") {
-		return !strings.HasSuffix(text, ">") || n.Len() > 0 && n.At(n.Len()-1).Span().End == n.Span().End
-	}
-	return !isBalanced(text)
+func lacksClosingAngle(n syntax.Node) bool {
+	return n == n.Parent().Generics() && (!strings.HasSuffix(n.Text(), ">") || n.At(n.Len()-1).Span().End == n.Span().End)
 }
 
 // genericOwner returns the path or method call whose generic arguments a node around the cursor is, if it is such.

@@ -43,15 +43,18 @@ func (e entity) name() syntax.Node {
 
 // meaning returns what a Name uses or declares.
 func (it *item) meaning(name syntax.Node) entity {
-	if e := it.used(name); e.exists() {
+	if e := it.used(name); e.exists() && !e.is(resolve.UnsupportedItem) {
 		return e
 	}
-	switch parent := name.Parent(); {
-	case it.def == nil:
+	switch {
+	case it.def == nil || it.def.Kind == resolve.UnsupportedItem:
+		return entity{}
 	case it.root.Kind() == syntax.Use:
 		return entity{def: it.imported(name)}
-	case parent == it.root && name == parent.Name():
+	case name == it.root.Name():
 		return entity{def: it.def}
+	}
+	switch parent := name.Parent(); {
 	case name == parent.Label() && parent.Kind() != syntax.Break && parent.Kind() != syntax.Continue:
 		return entity{node: parent}
 	case name == parent.Name() && parent.Kind() == syntax.Variant:

@@ -73,9 +73,9 @@ func tokenFolds(src *source.File) []Fold {
 			}
 			comments[len(comments)-1].LastLine = src.LineOf(token.End - 1)
 			continue
-		case strings.IndexByte("([{", first) >= 0:
+		case nesting(first) > 0:
 			open = append(open, token.Start)
-		case strings.IndexByte(")]}", first) >= 0 && len(open) > 0:
+		case nesting(first) < 0 && len(open) > 0:
 			start := open[len(open)-1]
 			open = open[:len(open)-1]
 			if strings.Contains(src.Text[start:token.Start], "\n") {

@@ -88,6 +88,9 @@ func (it *item) syntaxSteps(constant syntax.Node) *steps {
 		if n.Kind() == syntax.Paren {
 			return visit(n.Value(), depth+1)
 		}
+		if !it.computes(n) {
+			return n.Text()
+		}
 		if isStrict(n) && depth < maxSteps {
 			for child := range n.Children() {
 				if result := visit(child, depth+1); s.stopped || decides(n.Op(), result) {
@@ -95,15 +98,13 @@ func (it *item) syntaxSteps(constant syntax.Node) *steps {
 				}
 			}
 		}
-		if s.stopped || isLiteral(n) {
-			return n.Text()
+		if s.stopped {
+			return ""
 		}
 		switch o := it.evaluate(n); {
 		case o.value != nil:
 			result := o.value.Debug(valueWidth)
-			if it.computes(n) {
-				s.add(excerpt(n), result)
-			}
+			s.add(excerpt(n), result)
 			return result
 		case o.failure != nil:
 			s.fail(excerpt(n), o.failure)

@@ -3,6 +3,7 @@ package ide
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"tally/lang/source"
 	"tally/lang/syntax"
@@ -148,12 +149,8 @@ func emptySpan(src *source.File, offset int) source.Span {
 	return source.Span{File: src, Start: offset, End: offset}
 }
 
-// indexOf returns the place of n among the Items of its parent, or -1.
+// indexOf returns the place of n among the Items of its parent, of which it is one.
 func indexOf(n syntax.Node) int {
-	for i, sibling := range n.Parent().Items() {
-		if sibling == n {
-			return i
-		}
-	}
-	return -1
+	parent := n.Parent()
+	return sort.Search(parent.Len(), func(i int) bool { return parent.At(i).ID() >= n.ID() })
 }
