@@ -83,7 +83,7 @@ func (c *checker) mayConsume(closure, n syntax.Node) bool {
 		case user.Kind() == syntax.Field || user.Kind() == syntax.Paren:
 		case user.Kind() == syntax.Borrow, user.Kind() == syntax.Index && user.Value() == n, user.Kind() == syntax.Format,
 			user.Kind() == syntax.Assign && user.Left() == n, user.Op().IsComparison(),
-			user.Op() == constexpr.OpDeref && c.facts.TypeOf(n).Kind == constexpr.Ref:
+			c.facts.TypeOf(n).Kind == constexpr.Ref && (user.Op() == constexpr.OpDeref || user.Kind() == syntax.MethodCall && user.Value() == n):
 			return false
 		default:
 			return !c.implements(resolve.LangCopy, c.facts.TypeOf(n))

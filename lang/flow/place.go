@@ -77,7 +77,10 @@ func (c *checker) eachWrite(n syntax.Node, visit func(write)) {
 		if n.Is(syntax.Mutable) {
 			visit(c.whole(n.Value(), mutable, borrowing))
 		}
+	case syntax.MethodCall:
+		c.eachReborrow(n, visit)
 	case syntax.Call:
+		c.eachReborrow(n, visit)
 		if t := c.facts.AdjustedTypeOf(n.Callee()); t != nil && t.Kind != constexpr.FnDef {
 			visit(c.whole(n.Callee(), mutable, calling))
 		}
@@ -89,6 +92,19 @@ func (c *checker) eachWrite(n syntax.Node, visit func(write)) {
 	for i, step := range c.facts.AdjustmentsOf(n) {
 		if step.Kind == model.Borrow && step.Type.Mutable {
 			visit(write{n, i, mutable, borrowing})
+		}
+	}
+}
+
+// eachReborrow visits the `&mut` references that a call passes as they are, and so lends without an adjustment.
+func (c *checker) eachReborrow(call syntax.Node, visit func(write)) {
+	for i := -1; i < call.Len(); i++ {
+		argument := call.At(i)
+		if i < 0 {
+			argument = call.Value()
+		}
+		if t := c.facts.TypeOf(argument); t != nil && t.Mutable && len(c.facts.AdjustmentsOf(argument)) == 0 && t.Kind == constexpr.Ref {
+			visit(write{argument, 0, unique, borrowing})
 		}
 	}
 }
