@@ -1,0 +1,265 @@
+package compile
+
+import (
+	"tally/constexpr"
+	"tally/lang/interp/machine"
+	"tally/lang/interp/shape"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+)
+
+// exit is the end of an expression that has several ways there, each of which leaves its value in dest.
+type exit struct {
+	dest operand
+	done label
+	// again is where `continue` goes.
+	again label
+	// top is the first register that the expression is free to use.
+	top  int32
+	used bool
+}
+
+func (c *compiler) newExit(s *shape.Shape, hint *operand) *exit {
+	dest := c.destination(s, hint)
+	return &exit{dest: dest, done: c.Label(), top: c.top}
+}
+
+func (c *compiler) leaveWith(e *exit, v operand) {
+	e.used = e.used || !c.Dead()
+	c.store(e.dest, v)
+	c.Jump(e.done)
+}
+
+// join ends an expression, with v as the value of the way that falls through. If that is the only one, v stays as it is.
+func (c *compiler) join(e *exit, v operand) operand {
+	if !e.used {
+		return v
+	}
+	c.leaveWith(e, v)
+	c.Bind(e.done)
+	c.top = e.top
+	return e.dest
+}
+
+// leaveBy compiles an expression, or () if it is absent, as one way to an exit.
+func (c *compiler) leaveBy(e *exit, n syntax.Node) {
+	mark := c.top
+	c.leaveWith(e, c.optional(n, &e.dest))
+	c.top = mark
+}
+
+func (c *compiler) optional(n syntax.Node, hint *operand) operand {
+	if !n.Exists() {
+		return unit
+	}
+	return c.value(n, hint)
+}
+
+// open returns the exit of a loop or labelled block.
+func (c *compiler) open(n syntax.Node, hint *operand) *exit {
+	e := c.newExit(c.shapeAt(n), hint)
+	e.again = c.Label()
+	return remember(&c.exits, n.ID(), e)
+}
+
+func (c *compiler) control(n syntax.Node, hint *operand) operand {
+	switch n.Kind() {
+	case syntax.Block:
+		if !n.Label().Exists() {
+			return c.block(n, hint)
+		}
+		e := c.open(n, hint)
+		return c.join(e, c.block(n, &e.dest))
+	case syntax.If:
+		return c.conditional(n, hint)
+	case syntax.Match:
+		return c.match(n, hint)
+	case syntax.Loop, syntax.While:
+		e := c.open(n, hint)
+		c.loop(e, n.Body(), func() {
+			if e.used = n.Kind() == syntax.While; e.used {
+				c.branch(n.Condition(), false, e.done)
+			}
+		}, nil)
+		return c.join(e, never)
+	case syntax.For:
+		return c.forLoop(n)
+	case syntax.Try:
+		return c.try(n)
+	case syntax.Break:
+		c.leaveBy(c.exits[syntax.ID(c.facts.TargetOf(n).Index)], n.Value())
+	case syntax.Continue:
+		c.Jump(c.exits[syntax.ID(c.facts.TargetOf(n).Index)].again)
+	case syntax.Return:
+		c.leaveBy(c.returns, n.Value())
+	default:
+		abortReported(c.Def)
+	}
+	return never
+}
+
+// block leaves its locals in place, as its value may be one of them. The statement around it frees them.
+func (c *compiler) block(n syntax.Node, hint *operand) operand {
+	for _, statement := range n.Items() {
+		switch {
+		case c.Dead():
+			return never
+		case statement.Kind() == syntax.Let:
+			c.let(statement)
+		case statement.Kind() == syntax.Statement:
+			c.discard(statement.Value())
+		}
+	}
+	return c.optional(n.Value(), hint)
+}
+
+func (c *compiler) discard(n syntax.Node) {
+	mark := c.top
+	c.optional(n, nil)
+	c.top = mark
+}
+
+func (c *compiler) let(n syntax.Node) {
+	pattern := n.Pattern()
+	switch {
+	case !n.Value().Exists():
+		c.declare(pattern)
+	case n.Else().Exists():
+		m, no, yes := matcher{compiler: c, subject: c.place(n.Value(), c.bindsMutably(pattern))}, c.Label(), c.Label()
+		m.arm(pattern, syntax.Node{}, no)
+		c.Jump(yes)
+		c.Bind(no)
+		c.discard(n.Else())
+		c.Bind(yes)
+	case c.isVariable(pattern):
+		c.bindAll(pattern, c.value(n.Value(), nil))
+	default:
+		m := matcher{compiler: c, subject: c.place(n.Value(), c.bindsMutably(pattern))}
+		m.arm(pattern, syntax.Node{}, 0)
+	}
+}
+
+func (c *compiler) conditional(n syntax.Node, hint *operand) operand {
+	e, no := c.newExit(c.shapeAt(n), hint), c.Label()
+	if c.branch(n.Condition(), false, no); !c.Used(no) {
+		return c.value(n.Body(), &e.dest)
+	}
+	c.leaveBy(e, n.Body())
+	c.top = e.top
+	c.Bind(no)
+	return c.join(e, c.optional(n.Else(), &e.dest))
+}
+
+// loop compiles `loop { head; body; tail }`, where `continue` goes to the tail.
+func (c *compiler) loop(e *exit, body syntax.Node, head, tail func()) {
+	start := c.Label()
+	c.Bind(start)
+	c.loops++
+	head()
+	c.discard(body)
+	if c.Bind(e.again); tail != nil {
+		tail()
+	}
+	c.loops--
+	c.Repeat(start)
+}
+
+// count compiles a loop over the integers from the one in the variable i up to, but without, end.
+func (c *compiler) count(e *exit, i, end operand, body syntax.Node, head func()) {
+	e.used = true
+	c.loop(e, body, func() {
+		c.compare(constexpr.OpLt, i, end, false, e.done)
+		head()
+	}, func() { c.increment(i) })
+	c.join(e, never)
+}
+
+func (c *compiler) increment(i operand) {
+	c.arithmetic(constexpr.OpAdd, i, operand{shape: i.shape, k: 1}, machine.Panics, &i)
+}
+
+// times compiles a loop that runs body with each index below n.
+func (c *compiler) times(n operand, body func(i operand)) {
+	e := c.newExit(shape.Unit, nil)
+	e.again = c.Label()
+	i := c.copied(usize(0))
+	counter := i
+	counter.volatile = true
+	c.count(e, i, n, syntax.Node{}, func() { body(counter) })
+}
+
+func (c *compiler) forLoop(n syntax.Node) operand {
+	e, source := c.open(n, nil), n.Value()
+	for source.Kind() == syntax.Paren {
+		source = source.Value()
+	}
+	if typ := c.facts.AdjustedTypeOf(n.Value()); source.Kind() == syntax.Range && source.Left().Exists() && source.Right().Exists() &&
+		c.Concrete(typ.Args[0], c.Args).Prim.IsInteger() {
+		c.forRange(n, source, e)
+		return unit
+	}
+	iterator := c.call(c.calleeAt(n), nil, []syntax.Node{n.Value()}, nil)
+	if c.Dead() {
+		return never
+	}
+	iterator = c.temporary(iterator, 1, true)
+	e.used = true
+	c.loop(e, n.Body(), func() {
+		next := c.callWith(c.method(resolve.LangIterator, "next"), []*Term{iterator.shape.Type}, nil, c.borrow(iterator, true))
+		if !c.Dead() {
+			some := variantNamed(next.shape, "Some")
+			c.compare(constexpr.OpEq, c.tagOf(next), usize(uint64(some)), false, e.done)
+			c.bindAll(n.Pattern(), next.field(next.shape.Variants[some].Fields[0]))
+		}
+	}, nil)
+	return c.join(e, never)
+}
+
+// forRange compiles the commonest loops without the library, which then need not be read and checked.
+func (c *compiler) forRange(n, source syntax.Node, e *exit) {
+	i := c.copied(c.value(source.Left(), nil))
+	end := c.stable(c.value(source.Right(), nil))
+	if c.Dead() {
+		return
+	}
+	// The counter changes only between turns, so that a variable that is not mutable may share its register.
+	item := i
+	item.volatile = !c.isVariable(n.Pattern()) || n.Pattern().Is(syntax.Mutable)
+	head := func() { c.bindAll(n.Pattern(), item) }
+	if !source.Is(syntax.Inclusive) {
+		c.count(e, i, end, n.Body(), head)
+		return
+	}
+	e.used = true
+	c.compare(constexpr.OpLe, i, end, false, e.done)
+	c.loop(e, n.Body(), head, func() {
+		c.compare(constexpr.OpLt, i, end, false, e.done)
+		c.increment(i)
+	})
+	c.join(e, never)
+}
+
+// try compiles `?` on an Option or a Result.
+func (c *compiler) try(n syntax.Node) operand {
+	v := c.value(n.Value(), nil)
+	if c.Dead() {
+		return never
+	}
+	success, result := "Ok", c.returns.dest
+	if model.Is(v.shape.Type, resolve.LangOption) {
+		success = "Some"
+	}
+	good, goOn, mark := variantNamed(v.shape, success), c.Label(), c.top
+	c.compare(constexpr.OpEq, c.tagOf(v), usize(uint64(good)), true, goOn)
+	var reason operand
+	if fields := v.shape.Variants[1-good].Fields; len(fields) > 0 {
+		if reason = v.field(fields[0]); c.facts.TargetOf(n).Kind == model.ToDef {
+			reason = c.call(c.calleeAt(n), []operand{reason}, nil, nil)
+		}
+	}
+	c.leaveWith(c.returns, c.constructFrom(result.shape, 1-good, &result, reason))
+	c.top = mark
+	c.Bind(goOn)
+	return v.field(v.shape.Variants[good].Fields[0])
+}

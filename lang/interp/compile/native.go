@@ -1,0 +1,82 @@
+package compile
+
+import (
+	"bytes"
+	"math"
+
+	"tally/constexpr"
+	"tally/lang/interp/machine"
+	"tally/lang/interp/memory"
+	"tally/lang/interp/shape"
+)
+
+// pack puts values in registers for a native, which keeps no reference that it is given.
+func (c *compiler) pack(values ...operand) []operand {
+	packed := make([]operand, len(values))
+	for i, v := range values {
+		if packed[i] = v; v.mode != inFrame {
+			packed[i] = c.allocate(v.shape)
+			c.lend(packed[i], v)
+		}
+	}
+	return packed
+}
+
+// native calls a Go function that reads the given registers.
+func (c *compiler) native(reads []operand, f func(machine.Frame)) {
+	c.callOut(machine.Native, reads, f)
+}
+
+func (c *compiler) callOut(op machine.Op, reads []operand, f func(machine.Frame)) {
+	if c.Dead() {
+		return
+	}
+	start, end := int32(math.MaxInt32), int32(0)
+	for _, v := range reads {
+		start, end = min(start, v.register), max(end, v.register+int32(v.shape.Room()))
+	}
+	c.Emit(instruction{Op: op, B: min(start, end), D: max(end-start, 0), K: c.Machine.AddNative(f)})
+}
+
+// view returns the value in registers of the running function.
+func view(f machine.Frame, v operand) memory.View {
+	return f.Memory.View(v.shape, f.Address(v.register))
+}
+
+// unreachable ends code that the types say cannot run.
+func (c *compiler) unreachable() {
+	c.callOut(machine.Fail, nil, func(machine.Frame) { memory.Corrupt() })
+}
+
+// compute calls a Go function from up to three scalars to a scalar.
+func (c *compiler) compute(result *shape.Shape, args []operand, function func(args [3]constexpr.Bits) constexpr.Bits) operand {
+	args = c.pack(args...)
+	dest := c.allocate(result)
+	c.native(args, func(f machine.Frame) {
+		var bits [3]constexpr.Bits
+		for i := range args {
+			bits[i] = f.Bits(args[i].shape.Prim, args[i].register)
+		}
+		f.SetBits(result.Prim, dest.register, function(bits))
+	})
+	return dest
+}
+
+// compareBytes returns an i32 that is -1, 0 or 1 as the bytes in one place sort before, with or after another's.
+func (c *compiler) compareBytes(a, b operand) operand {
+	args, shapes := c.pack(c.borrow(a, false), c.borrow(b, false)), &c.Shapes
+	dest := c.allocate(shape.Primitive(constexpr.I32))
+	c.native(args, func(f machine.Frame) {
+		order := bytes.Compare(view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes())
+		f.SetBits(constexpr.I32, dest.register, constexpr.IntBits(int64(order)))
+	})
+	return dest
+}
+
+// copyElements overwrites the elements in one place with those in another.
+func (c *compiler) copyElements(to, from operand) {
+	args, shapes := c.pack(c.borrow(to, false), c.borrow(from, false)), &c.Shapes
+	c.native(args, func(f machine.Frame) {
+		f.Memory.Work += copy(view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes())
+	})
+}

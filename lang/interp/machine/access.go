@@ -1,0 +1,119 @@
+package machine
+
+import (
+	"math"
+	"unsafe"
+
+	"tally/lang/interp/memory"
+	"tally/lang/interp/shape"
+)
+
+// The helpers of Machine.execute. Each is small enough for Go to inline.
+
+func at(fp unsafe.Pointer, register int32) *uint64 { return (*uint64)(unsafe.Add(fp, register)) }
+
+func wide(fp unsafe.Pointer, register int32) *[2]uint64 {
+	return (*[2]uint64)(unsafe.Add(fp, register))
+}
+
+func copyWords(to, from unsafe.Pointer, size int32) {
+	for offset := int32(0); offset < size; offset += shape.Word {
+		*at(to, offset) = *at(from, offset)
+	}
+}
+
+func truth(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (in *Instruction) next() *Instruction {
+	return (*Instruction)(unsafe.Add(unsafe.Pointer(in), stride))
+}
+
+func (in *Instruction) x(fp unsafe.Pointer) uint64 { return *at(fp, in.C) + in.K }
+
+func (in *Instruction) width() uint64 { return 64 - uint64(in.Shift) }
+
+func (in *Instruction) mask() uint64 { return math.MaxUint64 >> (in.Shift & 63) }
+
+// high moves a narrow integer to the top of a word, where it compares and overflows as an int64 does.
+func (in *Instruction) high(word uint64) int64 { return int64(word << (in.Shift & 63)) }
+
+func (in *Instruction) low(high int64) uint64 { return uint64(high) >> (in.Shift & 63) }
+
+func (in *Instruction) signed(word uint64) int64 { return in.high(word) >> (in.Shift & 63) }
+
+// float widens an f32. An f64 has enough digits that rounding its result again gives that of the f32 operation.
+func (in *Instruction) float(word uint64) float64 {
+	if in.Shift != 0 {
+		return float64(math.Float32frombits(uint32(word)))
+	}
+	return math.Float64frombits(word)
+}
+
+func (in *Instruction) round(x float64) uint64 {
+	if in.Shift != 0 {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(x)
+}
+
+func (in *Instruction) load(p unsafe.Pointer) uint64 {
+	switch in.Shift {
+	case 0:
+		return *(*uint64)(p)
+	case 64 - 8:
+		return uint64(*(*uint8)(p))
+	case 64 - 32:
+		return uint64(*(*uint32)(p))
+	}
+	return uint64(*(*uint16)(p))
+}
+
+func (in *Instruction) store(p unsafe.Pointer, word uint64) {
+	switch in.Shift {
+	case 0:
+		*(*uint64)(p) = word
+	case 64 - 8:
+		*(*uint8)(p) = uint8(word)
+	case 64 - 32:
+		*(*uint32)(p) = uint32(word)
+	default:
+		*(*uint16)(p) = uint16(word)
+	}
+}
+
+// locate returns the size bytes at an address, or nil if it is a bad one.
+func (m *Machine) locate(address, size uint64) unsafe.Pointer {
+	segments := m.Memory.Segments
+	index, offset := address>>memory.SegmentShift-memory.FirstSegment, uint64(uint32(address))
+	if index >= uint64(len(segments)) || offset+size > uint64(len(segments[index])) {
+		return nil
+	}
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(segments[index])), offset)
+}
+
+func (m *Machine) addressOf(fp unsafe.Pointer) uint64 {
+	return memory.Stack + uint64(uintptr(fp)-m.stackStart)
+}
+
+func (m *Machine) offsetOf(in *Instruction) int32 {
+	return int32(uintptr(unsafe.Pointer(in)) - uintptr(unsafe.Pointer(unsafe.SliceData(m.code))))
+}
+
+func (m *Machine) instructionAt(offset int32) *Instruction {
+	return (*Instruction)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.code)), offset))
+}
+
+// growStack makes the stack longer than size bytes, so that even an empty last register lies inside it.
+func (m *Machine) growStack(size int) {
+	if size >= len(m.Memory.Segments[0]) {
+		m.Memory.GrowStack(size + shape.Word)
+	}
+	stack := m.Memory.Segments[0]
+	m.stackStart = uintptr(unsafe.Pointer(unsafe.SliceData(stack)))
+	m.stackEnd = m.stackStart + uintptr(len(stack)-shape.Word)
+}

@@ -1,0 +1,176 @@
+package machine
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"tally/lang/diag"
+	"tally/lang/interp/memory"
+	"tally/lang/model"
+)
+
+const (
+	// pollInterval is about a millisecond's worth of steps.
+	pollInterval = 1 << 16
+	// bytesPerStep is how much clearing and copying counts as a step, so that a loop of large copies also ends.
+	bytesPerStep = 1 << 10
+)
+
+// Limits bound an evaluation.
+type Limits struct {
+	// Steps counts loop turns and calls.
+	Steps  int
+	Frames int
+	Bytes  int
+}
+
+// Environment is what a machine calls out to. Its methods may panic, and the machine can then be run again.
+type Environment interface {
+	// Compile returns the code of a function or closure, given its type, for a call from the function caller.
+	Compile(function *Term, caller *Function) *Function
+	Poll()
+}
+
+// Machine is the state of one evaluation.
+type Machine struct {
+	Memory memory.Memory
+	limits Limits
+
+	// code holds all the functions, with their branches and calls in bytes.
+	code      []Instruction
+	functions []loaded
+	// linked maps a fn pointer to its index in functions.
+	linked  map[uint64]int
+	natives []func(Frame)
+
+	// pc is the index of the current instruction, and frame the offset of its frame in the stack.
+	pc, frame            int
+	stackStart, stackEnd uintptr
+	// calls[:depth] holds the offset in code of each call that has not returned.
+	calls             []int32
+	depth, framesLeft int
+	// fuel is how many of the granted steps are left.
+	fuel, granted int
+}
+
+type loaded struct {
+	*Function
+	entry int
+}
+
+// New returns a machine with no code.
+func New(limits Limits) *Machine {
+	m := &Machine{limits: limits, framesLeft: limits.Frames}
+	m.Memory.Init(limits.Bytes)
+	m.Memory.Roots = m.roots
+	return m
+}
+
+// Steps counts the loop turns and calls so far.
+func (m *Machine) Steps() int { return m.granted - m.fuel }
+
+// AddNative returns the number by which an instruction calls f. Whatever f changes before a call that may panic, it
+// must be able to do again.
+func (m *Machine) AddNative(f func(Frame)) uint64 {
+	m.natives = append(m.natives, f)
+	return uint64(len(m.natives) - 1)
+}
+
+// Start makes a function without arguments the one to run.
+func (m *Machine) Start(main *Function) {
+	m.growStack(main.FrameSize)
+	m.load(main)
+}
+
+// Started reports whether Start has been called.
+func (m *Machine) Started() bool { return len(m.functions) > 0 }
+
+// Run goes on until the first function returns, and gives the address of its result. A failure aborts it,
+// with the call stack.
+func (m *Machine) Run(env Environment) uint64 {
+	failure := memory.Catch(func() {
+		for m.execute(); m.code[m.pc].Op != Return; m.execute() {
+			m.step(env)
+		}
+	})
+	if failure != nil {
+		memory.Abort(&model.Failure{Code: failure.Code, Message: failure.Message, Stack: append(m.trace(), failure.Stack...)})
+	}
+	return memory.Stack + Result
+}
+
+func (m *Machine) load(f *Function) {
+	entry := len(m.code)
+	m.functions = append(m.functions, loaded{f, entry})
+	if entry == 0 {
+		m.code = f.Code
+	} else {
+		m.code = append(m.code, f.Code...)
+	}
+	f.Code = nil
+	for i := entry; i < len(m.code); i++ {
+		if in := &m.code[i]; in.Op.IsBranch() {
+			in.A *= int32(stride)
+		}
+	}
+}
+
+// link returns the code behind a fn pointer.
+func (m *Machine) link(pointer uint64, env Environment) loaded {
+	index, ok := m.linked[pointer]
+	if !ok {
+		f := env.Compile(m.Memory.Function(pointer), m.functionAt(m.pc).Function)
+		if m.linked == nil {
+			m.linked = map[uint64]int{}
+		}
+		index = len(m.functions)
+		m.linked[pointer] = index
+		m.load(f)
+	}
+	return m.functions[index]
+}
+
+func (m *Machine) functionAt(pc int) loaded {
+	return m.functions[sort.Search(len(m.functions), func(i int) bool { return m.functions[i].entry > pc })-1]
+}
+
+func (m *Machine) roots() []byte {
+	if !m.Started() {
+		return nil
+	}
+	return m.Memory.Segments[0][:m.frame+m.functionAt(m.pc).FrameSize]
+}
+
+// trace returns the call stack. Of a long run of the library's frames, as in comparing two lists, it keeps few.
+func (m *Machine) trace() (stack []model.Frame) {
+	for _, offset := range append(slices.Clip(m.calls[:m.depth]), int32(m.pc*stride)) {
+		pc := int(offset) / stride
+		if f := m.functionAt(pc); f.Counted || len(stack) < m.limits.Frames {
+			stack = f.Sites[pc-f.entry].AppendTo(stack)
+		}
+	}
+	return stack
+}
+
+// refuel makes sure that the next steps are allowed, and lets the environment cancel.
+func (m *Machine) refuel(steps int, env Environment) {
+	m.fuel -= m.Memory.Work / bytesPerStep
+	m.Memory.Work %= bytesPerStep
+	if m.fuel >= steps {
+		return
+	}
+	env.Poll()
+	more := min(pollInterval+steps-m.fuel, m.limits.Steps-m.granted)
+	m.fuel, m.granted = m.fuel+more, m.granted+more
+	if m.fuel < steps {
+		exceed("it takes more than %d million loop turns and calls", m.limits.Steps/1e6)
+	}
+}
+
+func exceed(format string, limit int) {
+	memory.Abort(&model.Failure{Code: diag.EvalLimit, Message: fmt.Sprintf(format, limit)})
+}
+
+// Panic stops the program as a panic does.
+func Panic(message string) { memory.Abort(&model.Failure{Code: diag.ConstEval, Message: message}) }
