@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"tally/constexpr"
@@ -60,7 +61,7 @@ func (d *declaration) errorf(code diag.Code, at diag.Place, format string, args 
 	return d.add(diag.Errorf(code, at, format, args...))
 }
 
-// finish works off a solver's goals and records its errors.
+// finish works off a solver's goals, records its errors and releases it.
 func (d *declaration) finish(s *traits.Solver) {
 	s.Select()
 	for _, e := range s.Errors {
@@ -69,6 +70,7 @@ func (d *declaration) finish(s *traits.Solver) {
 			d.add(e.Diagnostic)
 		}
 	}
+	s.Release()
 }
 
 func (d *declaration) checkParameters() {
@@ -131,6 +133,30 @@ func (d *declaration) proveDemands() {
 	if s != nil {
 		d.finish(s)
 	}
+	if !isAlias && !diag.HasErrors(d.diagnostics) {
+		d.checkProjections()
+	}
+}
+
+// checkProjections finds the associated types in a signature that fail only once they are worked out.
+func (d *declaration) checkProjections() {
+	check := func(at syntax.Node, t *Term) {
+		if t != nil && t.Has(constexpr.HasProjection) && !diag.HasErrors(d.diagnostics) {
+			s := traits.Within(d.db, d.def)
+			s.Normalize(cmp.Or(at, d.node), t)
+			d.finish(s)
+		}
+	}
+	signature := d.db.Signature(d.def)
+	for i, input := range signature.Inputs {
+		check(d.node.Params().At(i).Type(), input)
+	}
+	for _, variant := range signature.Variants {
+		for _, field := range variant.Fields {
+			check(field.Node.Type(), field.Type)
+		}
+	}
+	check(d.node.Type(), signature.Type)
 }
 
 func (d *declaration) checkContradiction() {

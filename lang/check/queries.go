@@ -68,7 +68,8 @@ func inheritedGenerics(db model.Program, def *resolve.Def) *model.Generics {
 // Default lowers the default of the parameter at index.
 func Default(db model.Program, def *resolve.Def, index int) *model.Default {
 	c := infer.Header(db, def, infer.Enclosing(def))
-	return &model.Default{Term: c.ParameterDefault(index), Facts: c.Finish(db.Syntax(def))}
+	term := c.ParameterDefault(index)
+	return &model.Default{Term: term, Facts: c.Finish(db.Syntax(def))}
 }
 
 // Signature lowers the types in an item's header.
@@ -93,7 +94,8 @@ func Clauses(db model.Program, def *resolve.Def) *model.Clauses {
 		return noClauses
 	}
 	c := infer.Header(db, def, infer.Enclosing(def))
-	return &model.Clauses{Predicates: c.Clauses(), Facts: c.Finish(declaration)}
+	predicates := c.Clauses()
+	return &model.Clauses{Predicates: predicates, Facts: c.Finish(declaration)}
 }
 
 func hasBounds(generics *model.Generics) bool {

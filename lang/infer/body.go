@@ -55,6 +55,7 @@ func Definition(db model.Program, def *resolve.Def, root syntax.Node) *Term {
 		return nil
 	}
 	c := newChecker(db, def, root.Tree().Len(), headerSolver(db, def))
+	defer c.release()
 	c.InferConstant(root.Body(), c.Solver.Normalize(root, db.Signature(def).Type))
 	if c.Settle(root.Body()) != nil || c.Solver.Tainted {
 		return nil
@@ -78,6 +79,7 @@ func isTreeShaped(n syntax.Node) bool {
 }
 
 // Finish applies the last resorts of inference, completes the facts of the tree at root, and returns them.
+// The checker must not be used again.
 func (c *Checker) Finish(root syntax.Node) *model.Facts {
 	s, facts := c.Solver, c.Facts
 	if !c.Header {
@@ -99,6 +101,7 @@ func (c *Checker) Finish(root syntax.Node) *model.Facts {
 		}
 	}
 	facts.Broken = s.Tainted || diag.HasErrors(facts.Diagnostics)
+	c.release()
 	return facts
 }
 

@@ -5,6 +5,7 @@ package infer
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"tally/constexpr"
 	"tally/lang/lower"
@@ -28,6 +29,14 @@ type Checker struct {
 	neverTyped []*Term
 	// capturing holds the closures that use a variable from outside themselves.
 	capturing map[syntax.ID]bool
+	spare     lists
+}
+
+// lists are the parts of the facts that grow, whose room is used again.
+type lists struct {
+	Targets []model.Target
+	Locals  []model.Local
+	Uses    []model.Use
 }
 
 // frame is the function, closure or constant whose code is being checked.
@@ -62,9 +71,28 @@ type expectation struct {
 func firm(t *Term) expectation { return expectation{t, true} }
 
 func newChecker(db model.Program, owner *resolve.Def, nodeCount int, solver *traits.Solver) *Checker {
-	c := &Checker{}
+	c := spareCheckers.Get().(*Checker)
 	c.Context = lower.NewContext(db, owner, nodeCount, solver, c)
+	c.Facts.Targets, c.Facts.Locals, c.Facts.Uses = c.spare.Targets, c.spare.Locals, c.spare.Uses
 	return c
+}
+
+var spareCheckers = sync.Pool{New: func() any { return new(Checker) }}
+
+// release trims the facts to their size, and lets another checker use the memory of this one.
+func (c *Checker) release() {
+	f := c.Facts
+	spare := lists{f.Targets[:0], f.Locals[:0], f.Uses[:0]}
+	f.Targets, f.Locals, f.Uses = trimmed(f.Targets), trimmed(f.Locals), trimmed(f.Uses)
+	c.scope.leave(0)
+	c.Solver.Release()
+	*c = Checker{scope: c.scope, spare: spare}
+	spareCheckers.Put(c)
+}
+
+func trimmed[T any](list []T) []T {
+	defer clear(list)
+	return append([]T(nil), list...)
 }
 
 // Header returns a checker for a part of owner's header, which assumes the clauses of an item and its parent.
@@ -142,7 +170,9 @@ func (s *scope) leave(entered int) {
 }
 
 // writtenType lowers a type that is written in a body.
-func (c *Checker) writtenType(n syntax.Node) *Term { return c.SetType(n, c.Solver.Normalize(n, c.Type(n))) }
+func (c *Checker) writtenType(n syntax.Node) *Term {
+	return c.SetType(n, c.Solver.Normalize(n, c.Type(n)))
+}
 
 // instantiate substitutes args into a declared type.
 func (c *Checker) instantiate(at syntax.Node, declared *Term, args []*Term) *Term {

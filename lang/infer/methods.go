@@ -275,6 +275,10 @@ func (c *Checker) fits(item *resolve.Def, self *Term, trusting bool) traits.Like
 		header.Kind == self.Kind && slices.Equal(header.Args, params) && len(params) > 0 && (trusting || len(c.DB.Clauses(parent).Predicates) == 0) {
 		return traits.Certain
 	}
+	if header.Kind == constexpr.Param && self.Kind == constexpr.Prim && item.Library {
+		// One of the library's impls for a family of numbers, which the first bound names.
+		return s.MayImplement(c.DB.Clauses(parent).Predicates[0].Def, self)
+	}
 	match := s.MatchImpl
 	if trusting {
 		match = s.MatchHeader
@@ -314,11 +318,10 @@ func (p *probe) confirm() []*Term {
 		return s.FreshArgs(parent, p.self)
 	}
 	header := p.DB.Signature(parent).Type
-	if header.Kind == p.self.Kind && slices.Equal(header.Args, p.DB.Generics(parent).Params) {
-		return p.self.Args
+	args := s.ArgsMatching(parent, []*Term{header}, []*Term{p.self})
+	if header = p.instantiate(p.name, header, args); header != p.self {
+		s.Equate(p.name, header, p.self)
+		s.Select()
 	}
-	args := s.FreshArgs(parent)
-	s.Equate(p.name, p.instantiate(p.name, header, args), p.self)
-	s.Select()
 	return s.ResolveAll(args)
 }

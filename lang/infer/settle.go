@@ -57,6 +57,11 @@ func (c *Checker) settleAll(tree *syntax.Tree) {
 	if blamed.Exists() {
 		c.closeUnknowns(tree)
 	}
+	for id, t := range facts.Constants {
+		if t.Has(constexpr.HasInfer) {
+			facts.Constants[id] = closed(s.Final(t)) // a written _ has no other facts
+		}
+	}
 	for id, t := range facts.Expected {
 		facts.Expected[id] = closed(s.Resolve(t))
 	}
@@ -152,7 +157,7 @@ func (c *Checker) finalUses() []model.Use {
 			kept = append(kept, use)
 		}
 	}
-	return slices.Clip(kept)
+	return kept
 }
 
 func mayHaveGenericImpl(t *Term) (may bool) {
@@ -248,7 +253,9 @@ func isNegated(n syntax.Node) bool {
 }
 
 func (c *Checker) verifyCast(n syntax.Node, from, to *Term) {
-	pointer := func(t *Term) bool { return t.Kind == constexpr.Ptr || t.Kind == constexpr.FnPtr || t.Kind == constexpr.FnDef }
+	pointer := func(t *Term) bool {
+		return t.Kind == constexpr.Ptr || t.Kind == constexpr.FnPtr || t.Kind == constexpr.FnDef
+	}
 	switch {
 	case from == nil || from == to || from == neverType || (from.Flags|to.Flags)&constexpr.HasError != 0:
 	case from.Prim.IsNumber() && to.Prim.IsNumber():

@@ -32,6 +32,8 @@ type Instances interface {
 	Instantiate(t *Term, args []*Term) *Term
 	// Resolve chooses what a use of def with concrete args runs.
 	Resolve(def *resolve.Def, args []*Term) Instance
+	// Decide answers a concrete trait goal or projection, as traits.Decide does.
+	Decide(question *Term) *Term
 }
 
 // Values runs the interpreter, and gives its results as terms.

@@ -30,6 +30,7 @@ func MayOverlap(a, b []*Term) bool {
 // values that meet them.
 func Overlaps(db model.Program, a, b *resolve.Def) (overlap *Overlap) {
 	s := Within(db, nil)
+	defer s.Release()
 	likelihood := s.Try(func() bool {
 		args := s.FreshArgs(a)
 		header := s.normalizeAll(constexpr.SubstituteAll(Header(db, a), args))
@@ -94,9 +95,4 @@ func (s *Solver) commonValues(a, b *resolve.Def) *Overlap {
 		overlap.Header = append(overlap.Header, s.fold(verdict.Model.Apply(closed(t))))
 	}
 	return overlap
-}
-
-// Assume returns a solver whose assumptions are the given predicates.
-func Assume(db model.Program, predicates []model.Predicate) *Solver {
-	return NewSolver(db, func() []model.Predicate { return predicates })
 }

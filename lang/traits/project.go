@@ -82,6 +82,19 @@ func (s *Solver) projects(g *goal) outcome {
 
 // project finds the value of an associated type for resolved arguments.
 func (s *Solver) project(item *resolve.Def, args []*Term) (*Term, outcome) {
+	if isConcrete(args) {
+		if value := s.decidedProjection(item, args); value != nil {
+			return value, holds
+		}
+		// Working it out again finds what to blame.
+		if s.trial.active || s.deciding {
+			return nil, fails
+		}
+	}
+	return s.projectAnew(item, args)
+}
+
+func (s *Solver) projectAnew(item *resolve.Def, args []*Term) (*Term, outcome) {
 	trait, flags := item.Parent, constexpr.FlagsOf(args)
 	switch {
 	case flags&constexpr.HasError != 0:
@@ -169,28 +182,6 @@ func (s *Solver) projectImpl(item *resolve.Def, args []*Term, impl *resolve.Def,
 		})
 	}
 	return s.normalize(value)
-}
-
-// Projected lists the associated types of impls that the definition of another one is made of.
-func Projected(db model.Program, alias *resolve.Def) (members []*resolve.Def) {
-	declared := db.Signature(alias).Type
-	if declared == nil || !declared.Has(constexpr.HasProjection) {
-		return nil
-	}
-	s := Within(db, alias)
-	constexpr.Walk(declared, func(part *Term) bool {
-		if part.Kind != constexpr.Projection || constexpr.FlagsOf(part.Args)&(constexpr.HasProjection|constexpr.HasError) != 0 {
-			return part.Has(constexpr.HasProjection)
-		}
-		// A step to smaller arguments is an induction, not a cycle.
-		member := s.Instance(model.DefOf(part), part.Args)
-		if member.Def != nil && member.Def.Parent.Kind == resolve.Impl && constexpr.FlagsOf(part.Args)&constexpr.HasComputation == 0 &&
-			(!part.Has(constexpr.HasParam) && len(member.Args) == 0 || part.Has(constexpr.HasParam) && constexpr.NewTuple(part.Args...).Size >= constexpr.NewTuple(Header(db, alias.Parent)...).Size) {
-			members = append(members, member.Def)
-		}
-		return false
-	})
-	return members
 }
 
 // Final returns a term as a finished body shows it: resolved and evaluated.

@@ -45,7 +45,9 @@ func Normalize(db model.Program, within *resolve.Def, t *Term) *Term {
 	if !t.Has(constexpr.HasProjection | constexpr.HasComputation) {
 		return t
 	}
-	return Within(db, within).normalizeApart(t)
+	s := Within(db, within)
+	defer s.Release()
+	return s.normalizeApart(t)
 }
 
 // Resolve chooses what a use of def with concrete args runs.
@@ -56,7 +58,9 @@ func Resolve(db model.Program, def *resolve.Def, args []*Term) model.Instance {
 	case def.Parent.Kind != resolve.Trait:
 		return model.Instance{Def: def, Args: args}
 	}
-	return Within(db, nil).Instance(def, args)
+	s := Within(db, nil)
+	defer s.Release()
+	return s.Instance(def, args)
 }
 
 // Implements reports whether args[0] implements a trait, under an item's assumptions.
@@ -72,6 +76,7 @@ func Context(db model.Program, within *resolve.Def, guard *model.Guard) constexp
 // Fold evaluates a concrete constant as it is written.
 func Fold(db model.Program, t *Term) (*Term, *model.Failure) {
 	s := Within(db, nil)
+	defer s.Release()
 	t = constexpr.Rewrite(t, constexpr.HasProjection, func(part *Term) *Term {
 		if part.Kind == constexpr.Projection {
 			return s.normalizeApart(part)

@@ -89,6 +89,9 @@ func (s *Solver) explain(g *goal) Error {
 	case g.Kind == model.Projects:
 		e.Diagnostic = diag.Errorf(diag.TypeMismatch, g.site.Node, "expected `%s` to be `%s`, but it is `%s`",
 			constexpr.NewProjection(g.Def, g.Args...), s.Final(g.site.expected), s.Final(g.site.found))
+	case g.Kind == circular:
+		name := model.DefOf(g.Term).Name
+		e.Diagnostic = diag.Errorf(diag.DefinitionCycle, g.site.Node, "`%s` is defined by itself: %s -> %s", g.Term, name, name)
 	case g.Kind == structural:
 		e.Diagnostic = NotStructural(s.db, g.site.Node, g.Term)
 	case g.Kind == equals:

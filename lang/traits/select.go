@@ -35,6 +35,9 @@ type choice struct {
 }
 
 func (s *Solver) implements(g *goal) outcome {
+	if isConcrete(g.Args) {
+		return outcomeOf(s.decided(g.Def, g.Args) || s.assumes(g.Def, g.Args), fails)
+	}
 	chosen := s.choose(g.Def, g.Args)
 	switch {
 	case chosen.likelihood == Impossible && slices.ContainsFunc(g.Args, s.HasBrokenBound):
@@ -48,6 +51,11 @@ func (s *Solver) implements(g *goal) outcome {
 	}
 	_, ok := s.confirm(chosen.candidate, g.Def, g.Args)
 	return outcomeOf(ok, fails)
+}
+
+// assumes reports whether a concrete goal that has no impl is assumed all the same, as under a binder.
+func (s *Solver) assumes(trait *resolve.Def, args []*Term) bool {
+	return len(s.assumed().bounds) > 0 && s.choose(trait, args).likelihood == Certain
 }
 
 // choose weighs the candidates for a goal whose arguments are resolved.
@@ -233,8 +241,9 @@ func (s *Solver) MatchImpl(impl *resolve.Def, args []*Term) ([]*Term, bool) {
 // MatchHeader is MatchImpl without the predicates.
 func (s *Solver) MatchHeader(impl *resolve.Def, args []*Term) ([]*Term, bool) {
 	from := len(s.queue)
-	implArgs := s.FreshArgs(impl)
-	if !s.unifyAll(s.normalizeAll(constexpr.SubstituteAll(Header(s.db, impl), implArgs)), args) {
+	header := Header(s.db, impl)
+	implArgs := s.ArgsMatching(impl, header, args)
+	if !s.unifyAll(s.normalizeAll(constexpr.SubstituteAll(header, implArgs)), args) {
 		return nil, false
 	}
 	if s.trial.active && len(s.queue) > from && !s.solveQueued(from) {
@@ -249,6 +258,34 @@ func (s *Solver) MatchHeader(impl *resolve.Def, args []*Term) ([]*Term, bool) {
 	return implArgs, true
 }
 
+// ArgsMatching is FreshArgs for an impl whose header is about to be unified with terms. It spares the unknown of
+// each parameter that stands by itself opposite a part of them.
+func (s *Solver) ArgsMatching(impl *resolve.Def, header, terms []*Term) []*Term {
+	params := s.db.Generics(impl).Params
+	if len(params) == 0 {
+		return nil
+	}
+	args := make([]*Term, len(params))
+	s.pickArgs(args, header, terms)
+	for i, param := range params {
+		if args[i] == nil {
+			args[i] = s.NewArg(param, args[:i])
+		}
+	}
+	return args
+}
+
+func (s *Solver) pickArgs(args, patterns, terms []*Term) {
+	for i, pattern := range patterns[:min(len(patterns), len(terms))] {
+		switch t := s.Shallow(terms[i]); {
+		case pattern.Kind == constexpr.Param && args[pattern.Index] == nil && pattern.IsConst() == t.IsConst():
+			args[pattern.Index] = t
+		case pattern.Has(constexpr.HasParam) && !pattern.IsConst() && pattern.Kind != constexpr.Projection && pattern.Size < largeTerm && sameHead(pattern, t):
+			s.pickArgs(args, pattern.Args, t.Args)
+		}
+	}
+}
+
 // Header returns an impl's trait arguments, Self first, or the self type of an inherent one.
 func Header(db model.Declarations, impl *resolve.Def) []*Term {
 	signature := db.Signature(impl)
@@ -260,6 +297,12 @@ func Header(db model.Declarations, impl *resolve.Def) []*Term {
 
 // MayImplement says whether args[0] could implement a trait. Missing arguments are left open.
 func (s *Solver) MayImplement(trait *resolve.Def, args ...*Term) Likelihood {
+	if isConcrete(args) && len(args) == len(s.db.Generics(trait).Params) {
+		if s.decided(trait, args) || s.assumes(trait, args) {
+			return Certain
+		}
+		return Impossible
+	}
 	return s.Try(func() bool {
 		s.push(model.Predicate{Kind: model.Implements, Def: trait, Args: s.FreshArgs(trait, args...)})
 		return true

@@ -6,6 +6,8 @@
 package traits
 
 import (
+	"sync"
+
 	"tally/constexpr"
 	"tally/lang/model"
 	"tally/lang/resolve"
@@ -30,6 +32,8 @@ type Solver struct {
 	trial   trial
 	// settled remembers the trait goals without unknowns.
 	settled map[guarded]choice
+	// deciding means that the solver works for Decide, where a circular projection is passed on, not reported.
+	deciding bool
 }
 
 // Site is the origin of a goal.
@@ -57,6 +61,7 @@ const (
 	equals     model.PredicateKind = iota + 100 // Args are the expected and the found constant
 	structural                                  // Term may be the type of a const parameter
 	solvable                                    // Condition lets the equation of Args have a solution
+	circular                                    // Term is a projection that needs itself
 	waits                                       // resume is called when Term is known
 )
 
@@ -88,12 +93,39 @@ type agenda struct {
 	stalled     []*goal
 	// unsolved lists the equations that stalled since the last attempt to solve them.
 	unsolved []*goal
+	// goals is the block that new goals are taken from.
+	goals []goal
 }
 
 // NewSolver returns a solver that calls assumptions when it first needs them.
 func NewSolver(db model.Program, assumptions func() []model.Predicate) *Solver {
-	return &Solver{db: db, env: environment{source: assumptions}}
+	s := spareSolvers.Get().(*Solver)
+	s.db, s.env.source = db, assumptions
+	return s
 }
+
+var spareSolvers = sync.Pool{New: func() any { return new(Solver) }}
+
+// Release lets another solver use the memory of this one, which must not be used again. It is optional.
+func (s *Solver) Release() {
+	clear(s.unknowns)
+	if len(s.watchers) > keptEntries || len(s.settled) > keptEntries {
+		s.watchers, s.settled = nil, nil
+	}
+	clear(s.watchers)
+	clear(s.settled)
+	clear(s.trial.inProgress)
+	*s = Solver{
+		table:   table{unknowns: s.unknowns[:0], trail: s.trail[:0]},
+		agenda:  agenda{queue: s.queue[:0], watchers: s.watchers, stalled: s.stalled[:0], goals: s.goals[:0]},
+		trial:   trial{inProgress: s.trial.inProgress},
+		settled: s.settled,
+	}
+	spareSolvers.Put(s)
+}
+
+// keptEntries is the size up to which a map is cheaper to clear than to make anew.
+const keptEntries = 64
 
 // Require adds a predicate to prove at a node.
 func (s *Solver) Require(at syntax.Node, p model.Predicate) {
@@ -123,7 +155,11 @@ func (s *Solver) Wait(t *Term, resume func() bool) {
 }
 
 func (s *Solver) push(p model.Predicate) {
-	s.queue = append(s.queue, &goal{Predicate: p, site: s.Site})
+	if len(s.goals) == cap(s.goals) {
+		s.goals = make([]goal, 0, min(2*cap(s.goals)+4, 256))
+	}
+	s.goals = append(s.goals, goal{Predicate: p, site: s.Site})
+	s.queue = append(s.queue, &s.goals[len(s.goals)-1])
 }
 
 // pushNormalized leaves conditions as they are written, since how they fail decides the error.
@@ -134,6 +170,9 @@ func (s *Solver) pushNormalized(p model.Predicate) {
 		} else {
 			p = p.Map(s.normalize)
 		}
+	}
+	if p.Kind == model.Implements && !s.Lenient && p.Term == nil && isConcrete(p.Args) && s.decided(p.Def, p.Args) {
+		return
 	}
 	s.push(p)
 }
@@ -184,8 +223,10 @@ func (s *Solver) wake() {
 }
 
 func (s *Solver) watch(g *goal) {
+	if len(s.watchers) == 0 {
+		s.woken = len(s.trail)
+	}
 	if s.watchers == nil {
-		s.wake()
 		s.watchers = map[int32][]*goal{}
 	}
 	g.Predicate = g.Map(s.Resolve)
@@ -228,6 +269,8 @@ func (s *Solver) step(g *goal) outcome {
 	switch {
 	case flags&constexpr.HasError != 0:
 		return s.excuse(g)
+	case g.Kind == circular:
+		return outcomeOf(s.trial.active, fails)
 	case g.Binder != nil:
 		return s.forAll(g)
 	case g.Kind == model.Projects:
