@@ -56,18 +56,30 @@ func (c Context) satisfyByGroups(condition *Term, wantWitness bool) Verdict {
 		return Verdict{Answer: Refuted}
 	}
 	groups := independent(goal, c.usableAssumptions())
+	// An equation such as N % 4 == 0 tends to follow from other equations alone. Without the bounds, whose numbers
+	// differ from item to item, the question has likely been answered before.
+	if goal.Op == OpNe && len(groups[0]) > 2 {
+		equations := slices.DeleteFunc(slices.Clone(groups[0]), func(t *Term) bool { return t != goal && t.Op != OpEq })
+		if len(equations) < len(groups[0]) && c.decide(equations, false).Answer == Refuted {
+			return Verdict{Answer: Refuted}
+		}
+	}
 	verdict := c.decide(groups[0], wantWitness)
 	for _, group := range groups[1:] {
 		if verdict.Answer == Refuted {
 			break
 		}
 		// No values can confirm what is assumed of a type parameter, and the goal does not depend on it.
-		confirmed := verdict.Answer == Proved && !slices.ContainsFunc(variablesOf(group...), func(t *Term) bool { return !t.IsConst() })
+		confirmed := wantWitness && verdict.Answer == Proved && !mentionsTypeParam(group)
 		if other := c.decide(group, confirmed); other.Answer == Refuted || confirmed && other.Answer == Unknown {
 			verdict = other
 		}
 	}
 	return verdict
+}
+
+func mentionsTypeParam(terms []*Term) bool {
+	return slices.ContainsFunc(variablesOf(terms...), func(t *Term) bool { return !t.IsConst() })
 }
 
 // usableAssumptions unfolds the assumptions and splits them at &&. It leaves out those with errors.

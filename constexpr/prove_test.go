@@ -153,6 +153,43 @@ func TestSatisfyFindsACommonValue(t *testing.T) {
 	}
 }
 
+// spy counts evaluations, and fails them with an error that may be costly.
+type spy struct {
+	program
+	evaluations int
+	costly      bool
+}
+
+func (s *spy) Evaluate(*Term) (*Term, error) {
+	s.evaluations++
+	return nil, s
+}
+
+func (s *spy) Error() string  { return "out of steps" }
+func (s *spy) IsCostly() bool { return s.costly }
+
+func TestProvesRunsNoFunctionAtValuesOfItsOwn(t *testing.T) {
+	oracle := &spy{}
+	c := Context{Oracle: oracle, Assumptions: []*Term{term("lucky(N)")}}
+	if c.Proves(False) || c.Proves(term("square(M) > 3")) || oracle.evaluations > 0 {
+		t.Errorf("%d evaluations", oracle.evaluations)
+	}
+}
+
+func TestSearchStopsAtACostlyEvaluation(t *testing.T) {
+	oracle := &spy{costly: true}
+	if (Context{Oracle: oracle}).Prove(term("lucky(N)")).Answer != Unknown || oracle.evaluations != 1 {
+		t.Errorf("%d evaluations", oracle.evaluations)
+	}
+}
+
+func TestAnswersThatTookAnOracleAreNotShared(t *testing.T) {
+	c, claim := given("N == 3"), term("square(N) == 9")
+	if !c.Proves(claim) || (Context{Oracle: &spy{}, Assumptions: c.Assumptions}).Proves(claim) {
+		t.Error("the answer does not follow the oracle")
+	}
+}
+
 func TestErrorsAreEqualToAnything(t *testing.T) {
 	if given("").Equal(Invalid, term("N")).Answer != Proved {
 		t.Error("an error differs from N")
@@ -240,19 +277,20 @@ func BenchmarkCommonQuestions(b *testing.B) {
 		{"Bound", "N > 1; M < 9", "N >= 1"},
 		{"Chain", "A < B; B < C", "A + 2 <= C"},
 		{"Divisible", "N%4 == 0", "N/2*2 == N"},
+		{"Consistent", "N > 77 && N%8 == 0; M < N", "false"},
 		{"Refuted", "N > 2", "N >= 4"},
 		{"Call", "A == B", "square(A) == square(B)"},
 	} {
 		context, claim := given(c[1]), term(c[2])
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {
-				context.Prove(claim)
+				context.Proves(claim)
 			}
 		})
 		b.Run(c[0]+"FirstTime", func(b *testing.B) {
 			for b.Loop() {
 				ForgetAnswers()
-				context.Prove(claim)
+				context.Proves(claim)
 			}
 		})
 	}
