@@ -58,7 +58,7 @@ function M.execute(buffer, command, argument)
   local panel = require('tally.panel').open(command == 'tally.explain' and 'markdown' or '')
   local params = { command = command, arguments = { argument } }
   local _, id = client:request('workspace/executeCommand', params, function(err, text)
-    panel.show(err and err.message or text)
+    panel.show(err and err.message or text or '')
   end, buffer)
   panel.on_close(function()
     if client.requests[id] then

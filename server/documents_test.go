@@ -1,0 +1,55 @@
+package server
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+
+	"tally/lang/source"
+)
+
+// FuzzEdits compares a series of edits, at any positions at all, with the same on a list of lines.
+func FuzzEdits(f *testing.F) {
+	f.Add("a😀b\r\né\n\nend", "x\ny😀\r", []byte{0, 2, 0, 3, 1, 0, 1, 9, 0, 1, 4, 9, 9, 0, 0}, false)
+	f.Add("😀é\r\n", "\r\n", []byte{0, 1, 0, 5, 2, 0, 200, 0, 200, 1}, true)
+	f.Fuzz(func(t *testing.T, text, typed string, script []byte, countBytes bool) {
+		if !utf8.ValidString(text) || !utf8.ValidString(typed) {
+			t.Skip("JSON carries only valid text")
+		}
+		p, file, runes := positions{utf8: countBytes}, source.NewFile("a", text), []rune(typed)
+		for ; len(script) >= 5; script = script[5:] {
+			r := protocol.Range{
+				Start: protocol.Position{Line: uint32(script[0]), Character: uint32(script[1])},
+				End:   protocol.Position{Line: uint32(script[2]), Character: uint32(script[3])},
+			}
+			inserted := string(runes[:int(script[4])%(len(runes)+1)])
+			a, b := naiveOffset(text, r.Start, countBytes), naiveOffset(text, r.End, countBytes)
+			text = text[:min(a, b)] + inserted + text[max(a, b):]
+			if file = (contentChange{&r, inserted}).apply(file, &p); file.Text != text {
+				t.Fatalf("after %v and %q the text is %q, not %q", r, inserted, file.Text, text)
+			}
+		}
+		for offset := range text + "$" {
+			insideLineEnd := strings.HasSuffix(text[:offset], "\r") && (offset == len(text) || text[offset] == '\n')
+			if at := p.position(file, offset); !insideLineEnd && naiveOffset(text, at, countBytes) != offset {
+				t.Fatalf("offset %d of %q is not at %v", offset, text, at)
+			}
+		}
+	})
+}
+
+func naiveOffset(text string, at protocol.Position, countBytes bool) int {
+	lines := strings.SplitAfter(text, "\n")
+	if int(at.Line) >= len(lines) {
+		return len(text)
+	}
+	line := []rune(strings.TrimSuffix(strings.TrimSuffix(lines[at.Line], "\n"), "\r"))
+	line = line[:min(len(line), int(at.Character))]
+	for countBytes && len(string(line)) > int(at.Character) || len(utf16.Encode(line)) > int(at.Character) {
+		line = line[:len(line)-1]
+	}
+	return len(strings.Join(lines[:at.Line], "")) + len(string(line))
+}

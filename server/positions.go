@@ -1,0 +1,73 @@
+package server
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+
+	"tally/lang/source"
+)
+
+// positions converts between byte offsets and the protocol's lines and columns.
+//
+// It goes on from the last offset that it converted, so a run of ascending offsets costs one pass over the text,
+// however long its lines are.
+type positions struct {
+	// utf8 says that columns count bytes, and not UTF-16 code units.
+	utf8 bool
+
+	file     *source.File
+	last     int // an offset in file
+	lastAt   protocol.Position
+	nextLine int // the offset of the line after last
+}
+
+func (p *positions) position(file *source.File, offset int) protocol.Position {
+	offset = min(offset, len(file.Text))
+	if file != p.file || offset < p.last || offset >= p.nextLine {
+		line := file.LineOf(offset)
+		p.file, p.last, p.nextLine = file, file.LineStart(line), file.LineStart(line+1)
+		p.lastAt = protocol.Position{Line: uint32(line)}
+	}
+	p.lastAt.Character += p.width(file.Text[p.last:offset])
+	p.last = offset
+	return p.lastAt
+}
+
+func (p *positions) rangeOf(span source.Span) protocol.Range {
+	return protocol.Range{Start: p.position(span.File, span.Start), End: p.position(span.File, span.End)}
+}
+
+// width returns the number of columns in a text.
+func (p *positions) width(text string) uint32 {
+	if p.utf8 {
+		return uint32(len(text))
+	}
+	width := 0
+	for _, r := range text {
+		width += utf16.RuneLen(r)
+	}
+	return uint32(width)
+}
+
+// offset finds a position in a file. One past the end of its line or of the file means that end, and one inside a
+// character means its start.
+func (p *positions) offset(file *source.File, at protocol.Position) int {
+	start, line := file.LineStart(int(at.Line)), file.Line(int(at.Line))
+	column := uint32(0)
+	for i := 0; i < len(line); {
+		_, size := utf8.DecodeRuneInString(line[i:])
+		if column += p.width(line[i : i+size]); column > at.Character {
+			return start + i
+		}
+		i += size
+	}
+	return start + len(line)
+}
+
+// offsets finds a range in a file, whichever way round it is.
+func (p *positions) offsets(file *source.File, r protocol.Range) (start, end int) {
+	start, end = p.offset(file, r.Start), p.offset(file, r.End)
+	return min(start, end), max(start, end)
+}
