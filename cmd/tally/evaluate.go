@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/mattn/go-isatty"
 
@@ -16,17 +15,13 @@ import (
 )
 
 type evalCommand struct {
-	File       string   `arg:"" help:"The file in whose scope the expression stands."`
-	Expression []string `arg:"" name:"expr" passthrough:"" help:"The expression, which may start with a minus sign."`
+	File       string `arg:"" help:"The file in whose scope the expression stands."`
+	Expression string `arg:"" name:"expr" help:"The expression, which may start with a minus sign."`
 }
 
 func (cmd *evalCommand) Run(c *console) error {
-	words := cmd.Expression
-	if len(words) > 1 && words[0] == "--" {
-		words = words[1:]
-	}
 	return loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
-		value, diagnostics := s.Eval(path, strings.Join(words, " "))
+		value, diagnostics := s.Eval(path, cmd.Expression)
 		if value == nil {
 			return errors.Join(c.refuse(diagnostics), failed)
 		}

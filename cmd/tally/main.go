@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -20,7 +22,9 @@ type commands struct {
 	Tree    treeCommand    `cmd:"" help:"Print the tree and the normal form of each constant in an item's signature."`
 	Layout  layoutCommand  `cmd:"" help:"Print a type's sizes, offsets, stubs and back-references."`
 	Extents extentsCommand `cmd:"" help:"Print the indices that each function reads and writes."`
+	Fmt     fmtCommand     `cmd:"" help:"Lay out files in rustfmt's style."`
 	Explain explainCommand `cmd:"" help:"Explain a diagnostic code, or list them all."`
+	Lsp     lspCommand     `cmd:"" help:"Serve an editor on standard input and output."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
@@ -44,6 +48,9 @@ func run(args []string) status {
 		kong.Description("Tally is a small language for working with sizes in types."))
 	if len(args) == 0 {
 		parser.Stdout, parser.Exit, args = os.Stderr, func(int) { os.Exit(int(misused)) }, []string{"--help"}
+	}
+	if len(args) == 3 && args[0] == "eval" && !strings.HasPrefix(args[1], "-") {
+		args = slices.Insert(args, 2, "--") // the expression may look like a flag
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
