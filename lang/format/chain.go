@@ -1,0 +1,104 @@
+package format
+
+import (
+	"slices"
+
+	"tally/lang/syntax"
+)
+
+func isLink(n syntax.Node) bool {
+	return n.Kind() == syntax.MethodCall || n.Kind() == syntax.Field || n.Kind() == syntax.Try
+}
+
+// continues reports whether n is the start of a chain of members, or of one operator, that its parent goes on with.
+func continues(n, parent syntax.Node) bool {
+	return isLink(n) && isLink(parent) && n == parent.Value() ||
+		n.Kind() == syntax.Binary && parent.Kind() == syntax.Binary && n == parent.Left() && n.Op() == parent.Op()
+}
+
+// link is what one node adds to a chain.
+type link struct {
+	node   syntax.Node
+	pieces []piece
+}
+
+// unchain returns the first operand of a chain and the links after it.
+func unchain(n syntax.Node, pieces []piece) (*doc, []link) {
+	var links []link
+	for {
+		first := slices.IndexFunc(pieces, func(p piece) bool { return p.node.Exists() })
+		links = append(links, link{n, pieces[first+1:]})
+		if pieces[first].doc != nil {
+			slices.Reverse(links)
+			return join(n, pieces[:first+1]), links
+		}
+		n, pieces = pieces[first].node, pieces[first].inner
+	}
+}
+
+// chain lays out a.b().c on one line, or with only its last call broken, or with a line for each member.
+func chain(n syntax.Node, pieces []piece) *doc {
+	root, links := unchain(n, pieces)
+	members := []*doc{root}
+	for _, l := range links {
+		if d := join(l.node, l.pieces); l.node.Kind() == syntax.Try {
+			members[len(members)-1] = sequence(members[len(members)-1], d)
+		} else {
+			members = append(members, d)
+		}
+	}
+	last := len(members) - 1
+	if last == 0 {
+		return members[0]
+	}
+	var rows []*doc
+	for _, member := range members[1:] {
+		rows = append(rows, snugSoft, member)
+	}
+	if root.width == unbounded {
+		// The members line up with the closer that the root ends in.
+		for i := 0; i < len(rows); i += 2 {
+			rows[i] = softLine
+		}
+		return sequence(members[0], sequence(rows...))
+	}
+	limit := chainWidth
+	if len(links) == 1 {
+		limit = lineWidth
+	}
+	spread := group(members[0], indent(rows...)).within(limit)
+	head := sequence(slices.Clone(members[:last])...)
+	if head.width > limit {
+		return spread
+	}
+	hugging := sequence(&doc{kind: groupDoc, parts: head.parts, width: head.width, lead: head.width}, members[last])
+	return choice(hugging, spread, members[last], limit)
+}
+
+// operation lays out a + b + c on one line, or with a line for each operator.
+func operation(n syntax.Node, pieces []piece) *doc {
+	first, links := unchain(n, pieces)
+	var rows []*doc
+	for _, l := range links {
+		rows = append(rows, snugLine, join(l.node, l.pieces))
+	}
+	return group(first, indent(rows...))
+}
+
+// alternatives lays out a | b | c. Short ones share lines.
+func alternatives(n syntax.Node, pieces []piece) *doc {
+	const short = 20
+	between := fillLine
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.doc != nil && p.doc.width > short }) {
+		between = line
+	}
+	var rows []*doc
+	for len(pieces) > 0 {
+		end := 1 + slices.IndexFunc(pieces[1:], func(p piece) bool { return p.token == "|" })
+		if end == 0 {
+			end = len(pieces)
+		}
+		rows, pieces = append(rows, between, join(n, pieces[:end])), pieces[end:]
+	}
+	return group(rows[1:]...)
+}

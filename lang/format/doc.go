@@ -1,0 +1,121 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// The widths of rustfmt's default style.
+const (
+	lineWidth          = 100
+	tabWidth           = 4
+	argumentsWidth     = 60
+	chainWidth         = 60
+	attributeWidth     = 70
+	structLiteralWidth = 18
+	structVariantWidth = 35
+	ifElseWidth        = 50
+	shortElementWidth  = 10
+	// unbounded is the width of what cannot stand on one line.
+	unbounded = 1 << 20
+)
+
+// columns measures text the same way in every locale.
+var columns = &runewidth.Condition{StrictEmojiNeutral: true}
+
+type docKind uint8
+
+const (
+	textDoc     docKind = iota
+	sequenceDoc         // parts, one after another
+	indentDoc           // parts, with their breaks one level in
+	groupDoc            // parts, on one line if they fit, and else with all their own breaks taken
+	choiceDoc           // see choice
+	breakDoc            // a line break, or its text on one line
+	snugDoc             // a break that is not taken where it would gain no room
+	fillDoc             // a break that is taken only if the text up to the next does not fit
+	braceDoc            // the space before a block, which is a break after a head that ends further in
+	blankDoc            // makes the break before it an empty line
+	brokenDoc           // text that is left out on one line
+	trailingDoc         // a comment that ends the line of the text before it
+	ownLineDoc          // a comment on a line of its own
+)
+
+// doc is text with the places where it may break. A nil doc is empty.
+type doc struct {
+	kind docKind
+	// breaks says that there is a break, and lead is the width up to the first one, or else of all.
+	breaks bool
+	lead   int
+	// width is that on one line.
+	width int
+	text  string
+	parts []*doc
+	// limit bounds the first line of a choice's hugging form.
+	limit int
+}
+
+var (
+	space      = text(" ")
+	line       = &doc{kind: breakDoc, text: " ", width: 1, breaks: true}
+	softLine   = &doc{kind: breakDoc, breaks: true}
+	hardLine   = &doc{kind: breakDoc, width: unbounded, breaks: true}
+	snugLine   = &doc{kind: snugDoc, text: " ", width: 1, breaks: true}
+	snugSoft   = &doc{kind: snugDoc, breaks: true}
+	fillLine   = &doc{kind: fillDoc, text: " ", width: 1, breaks: true}
+	braceSpace = &doc{kind: braceDoc, text: " ", width: 1, lead: 1}
+	blankLine  = &doc{kind: blankDoc}
+	lastComma  = &doc{kind: brokenDoc, text: ",", lead: 1}
+	// horizon keeps what follows it from breaking what precedes it.
+	horizon = &doc{breaks: true}
+)
+
+func text(s string) *doc {
+	first, _, multiline := strings.Cut(s, "\n")
+	d := &doc{text: s, lead: columns.StringWidth(first), width: unbounded, breaks: multiline}
+	if !multiline {
+		d.width = d.lead
+	}
+	return d
+}
+
+func compose(kind docKind, parts []*doc) *doc {
+	d := &doc{kind: kind, parts: slices.DeleteFunc(parts, func(part *doc) bool { return part == nil })}
+	for _, part := range d.parts {
+		d.width = min(d.width+part.width, unbounded)
+		if !d.breaks {
+			d.lead, d.breaks = min(d.lead+part.lead, unbounded), part.breaks
+		}
+	}
+	return d
+}
+
+func sequence(parts ...*doc) *doc { return compose(sequenceDoc, parts) }
+func indent(parts ...*doc) *doc   { return compose(indentDoc, parts) }
+func group(parts ...*doc) *doc    { return compose(groupDoc, parts) }
+
+// choice stands on one line like spread if it fits. Otherwise it takes the form hugging, in which only the last part
+// breaks, if the first line of that is within the limit. But it is spread if that puts whole, which may be nil, on one line.
+func choice(hugging, spread, whole *doc, limit int) *doc {
+	d := sequence(spread)
+	d.kind, d.parts, d.limit = choiceDoc, []*doc{hugging, spread, whole}, limit
+	return d
+}
+
+// within forbids d to stand on one line if it is wider than a limit.
+func (d *doc) within(limit int) *doc {
+	if d.width > limit {
+		d.width = unbounded
+	}
+	return d
+}
+
+// stiff makes what precedes d break before d does.
+func (d *doc) stiff() *doc {
+	if d.width < lineWidth {
+		d.lead, d.breaks = d.width, false
+	}
+	return d
+}

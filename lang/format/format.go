@@ -1,0 +1,45 @@
+// Package format lays out programs in rustfmt's default style. It changes only white space and trailing commas.
+//
+// Each node of the tree is cut into pieces, which are its children and the tokens between them (piece.go), so that no
+// token or comment can be lost. The pieces are joined into a doc, which says where lines may break (layout.go, list.go,
+// block.go, chain.go), and the printer chooses among those breaks (doc.go, print.go).
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"tally/lang/diag"
+	"tally/lang/source"
+	"tally/lang/syntax"
+)
+
+// Source returns a text laid out. It returns false, and the text as it is, if that has syntax errors or is too large.
+func Source(text string) (string, bool) {
+	if len(text) > source.MaxSize {
+		return text, false
+	}
+	file := syntax.Parse(source.NewFile("", text))
+	if len(Obstacles(file)) > 0 {
+		return text, false
+	}
+	p := printer{lineEnd: "\n"}
+	if last := strings.LastIndexByte(text, '\n'); last > 0 && text[last-1] == '\r' {
+		p.lineEnd = "\r\n"
+	}
+	p.print(newCutter(text).file(file), 0, 0)
+	if len(p.out) > 0 {
+		p.out = append(p.out, p.lineEnd...)
+	}
+	if mark := string(source.MarkedUTF8); strings.HasPrefix(text, mark) {
+		return mark + string(p.out), true
+	}
+	return string(p.out), true
+}
+
+// Obstacles returns the errors that keep a file from being laid out. Unsupported constructs are kept as they are written.
+func Obstacles(file *syntax.File) []*diag.Diagnostic {
+	return slices.DeleteFunc(file.Diagnostics(), func(d *diag.Diagnostic) bool {
+		return d.Code != diag.Syntax && d.Code != diag.InputLimit
+	})
+}

@@ -1,0 +1,129 @@
+package format
+
+import (
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"tally/lang/source"
+	"tally/lang/syntax"
+)
+
+// programs returns the cases, the examples and the library.
+func programs(tb testing.TB) []string {
+	var texts []string
+	for _, folder := range []string{"../../testdata", "../std"} {
+		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+			if err == nil && strings.HasSuffix(path, ".tally") {
+				var data []byte
+				data, err = os.ReadFile(path)
+				texts = append(texts, string(data))
+			}
+			return err
+		})
+		if err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return texts
+}
+
+// essence returns all that formatting must keep: the tokens but for commas, the comments, and the tree.
+func essence(text string) (parts [3]string) {
+	var tokens, comments, tree strings.Builder
+	for token := range syntax.Scan(text) {
+		switch word := text[token.Start:token.End]; {
+		case token.Kind == syntax.CommentToken:
+			comments.WriteString(strings.TrimSpace(word) + "\n")
+		case token.Kind != syntax.PunctuationToken:
+			tokens.WriteString(word + " ")
+		case word != ",":
+			tokens.WriteString(word)
+		}
+	}
+	var visit func(n syntax.Node)
+	visit = func(n syntax.Node) {
+		if tree.Write([]byte{'(', byte(n.Kind()), byte(n.Op())}); n.Nested() != nil {
+			n = n.Nested().Root()
+		}
+		for child := range n.Children() {
+			visit(child)
+		}
+		tree.WriteByte(')')
+	}
+	for _, item := range syntax.Parse(source.NewFile("", text)).Items {
+		visit(item.Root())
+	}
+	return [3]string{tokens.String(), comments.String(), tree.String()}
+}
+
+func checkLaws(t *testing.T, text string) {
+	t.Helper()
+	once, ok := Source(text)
+	if !ok {
+		if once != text {
+			t.Fatalf("broken text was changed: %q", text)
+		}
+		return
+	}
+	twice, ok := Source(once)
+	if !ok || essence(once) != essence(text) {
+		t.Fatalf("the meaning changed:\n%s", udiff.Unified("written", "formatted", text, once))
+	}
+	if twice != once {
+		t.Fatalf("not idempotent:\n%s", udiff.Unified("once", "twice", once, twice))
+	}
+}
+
+func TestLawsHoldOnEveryProgram(t *testing.T) {
+	for _, text := range programs(t) {
+		checkLaws(t, text)
+	}
+}
+
+func TestLawsHoldWithCommentsAnywhere(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	gaps := []string{" /* a */ ", " // b\n", "\n// c\n", "\n\n", "\n\n/* d\n */\n\n", " /* e */\n", "\n/* f */ "}
+	for _, text := range programs(t) {
+		tokens := slices.Collect(syntax.Scan(text))
+		for _, token := range slices.Backward(tokens) {
+			if random.IntN(15) == 0 {
+				text = text[:token.Start] + gaps[random.IntN(len(gaps))] + text[token.Start:]
+			}
+		}
+		checkLaws(t, text)
+	}
+}
+
+func TestLineEndsAreKept(t *testing.T) {
+	for _, text := range programs(t)[:50] {
+		want, _ := Source(text)
+		if got, _ := Source(strings.ReplaceAll(text, "\n", "\r\n")); got != strings.ReplaceAll(want, "\n", "\r\n") {
+			t.Fatalf("%q", got)
+		}
+	}
+}
+
+func TestLongChainsAndDeepNestingAreLaidOut(t *testing.T) {
+	for _, link := range []string{" + 1 - 2", ".f()", " else if a {}", "[0]", "(a)"} {
+		checkLaws(t, "const A: u8 = if a {}"+strings.Repeat(link, 10_000)+";")
+	}
+	for _, opener := range []string{"f(", "a.f(|| ", "(a = ", "f(a.b().c("} {
+		checkLaws(t, "const A: u8 = "+strings.Repeat(opener, 300)+"1"+strings.Repeat(")", 300*strings.Count(opener, "(")-300*strings.Count(opener, ")"))+";")
+	}
+}
+
+func FuzzSource(f *testing.F) {
+	for i, text := range programs(f) {
+		if i%8 == 0 && len(text) < 1500 {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(checkLaws)
+}

@@ -1,0 +1,212 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"tally/lang/syntax"
+)
+
+// piece is a child of a node, one of the node's own tokens, or a pair of its delimiters with the pieces between them.
+type piece struct {
+	// comments are those before the piece, and blank says that an empty line comes after them.
+	comments []*doc
+	blank    bool
+
+	node syntax.Node
+	// doc is the layout of a child. It is nil for one whose pieces, in inner, are laid out by its parent.
+	doc *doc
+	// token is the text of a token or an opener.
+	token  string
+	kind   syntax.TokenKind
+	start  int
+	inner  []piece
+	closer *piece
+}
+
+// cutter takes a text's tokens in order and deals them out to nodes.
+type cutter struct {
+	text   string
+	tokens []syntax.Token
+	// offset is the end of what was taken.
+	offset int
+}
+
+func newCutter(text string) *cutter {
+	return &cutter{text: text, tokens: slices.Collect(syntax.Scan(text))}
+}
+
+func (c *cutter) file(f *syntax.File) *doc {
+	var items []piece
+	for _, item := range f.Items {
+		items = append(items, c.child(item.Root(), syntax.Node{}))
+	}
+	return rows(syntax.Node{}, items, c.gap())
+}
+
+// gap takes the comments before the next token, and returns a piece that starts with them.
+func (c *cutter) gap() (p piece) {
+	for len(c.tokens) > 0 {
+		token := c.tokens[0]
+		lineEnds := strings.Count(c.text[c.offset:token.Start], "\n")
+		if p.blank = lineEnds > 1; token.Kind != syntax.CommentToken {
+			c.offset = token.Start
+			break
+		}
+		if p.blank {
+			p.comments = append(p.comments, blankLine)
+		}
+		comment := &doc{kind: ownLineDoc, text: strings.TrimRight(c.text[token.Start:token.End], " \t\r")}
+		if lineEnds == 0 && c.offset > 0 {
+			comment.kind = trailingDoc
+		}
+		comment.width, comment.breaks = unbounded, true
+		c.offset, c.tokens, p.blank = token.End, c.tokens[1:], false
+		if len(c.tokens) > 0 && !strings.Contains(c.text[token.Start:c.tokens[0].Start], "\n") {
+			comment = text(comment.text)
+		}
+		p.comments = append(p.comments, comment)
+	}
+	return p
+}
+
+// take takes the text up to an offset, which may lie inside a token such as >>.
+func (c *cutter) take(end int) string {
+	taken := c.text[c.offset:end]
+	for c.offset = end; len(c.tokens) > 0 && c.tokens[0].End <= end; {
+		c.tokens = c.tokens[1:]
+	}
+	if len(c.tokens) > 0 {
+		c.tokens[0].Start = max(c.tokens[0].Start, end)
+	}
+	return taken
+}
+
+// child takes a node. The parent is passed along because a layout may depend on it.
+func (c *cutter) child(n, parent syntax.Node) piece {
+	p := c.gap()
+	if n.Kind() == syntax.ItemRef {
+		n = n.Nested().Root()
+	}
+	switch p.node = n; {
+	case isVerbatim(n):
+		p.doc = text(c.take(n.Span().End))
+	case continues(n, parent):
+		p.inner = c.pieces(n)
+	default:
+		p.doc = layout(n, parent, c.pieces(n))
+	}
+	return p
+}
+
+func isVerbatim(n syntax.Node) bool {
+	kind := n.Kind()
+	return kind == syntax.Name || kind >= syntax.Int && kind <= syntax.ByteString ||
+		kind == syntax.Error || kind == syntax.UnsupportedItem || kind == syntax.NeverType || kind == syntax.RestPattern
+}
+
+// pieces takes all of a node.
+func (c *cutter) pieces(n syntax.Node) []piece {
+	flat := c.appendTokens(c.appendChildren(nil, n, n), n, n.Span().End)
+	pieces, _ := fold(n, flat, "")
+	return pieces
+}
+
+// appendChildren takes n up to the end of its last child, on behalf of an owner.
+func (c *cutter) appendChildren(pieces []piece, n, owner syntax.Node) []piece {
+	for child := range n.Children() {
+		switch span := child.Span(); {
+		case child.Kind() == syntax.List || child.Kind() == syntax.Format || child.Kind() == syntax.AssocBinding:
+			pieces = c.appendChildren(pieces, child, owner)
+		// Attributes are taken as tokens, since the tree lacks some. A shorthand or a captured name repeats some text.
+		case child.Kind() != syntax.Attribute && span.Start >= c.offset && span.End > span.Start:
+			pieces = append(c.appendTokens(pieces, owner, span.Start), c.child(child, owner))
+		}
+	}
+	return pieces
+}
+
+// appendTokens takes the tokens that start before an offset.
+func (c *cutter) appendTokens(pieces []piece, owner syntax.Node, end int) []piece {
+	for c.hasTokenBefore(end) {
+		p := c.gap()
+		token := c.tokens[0]
+		if !isOperation(owner) && strings.Contains("<>|", c.text[token.Start:token.Start+1]) {
+			token.End = token.Start + 1
+		}
+		p.token, p.kind, p.start = c.take(min(token.End, end)), token.Kind, token.Start
+		if p.token == "[" && startsAttribute(pieces) {
+			if end, plain := c.attribute(); !plain {
+				p.token += c.take(end)
+			}
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+func (c *cutter) hasTokenBefore(end int) bool {
+	i := slices.IndexFunc(c.tokens, func(t syntax.Token) bool { return t.Kind != syntax.CommentToken })
+	return i >= 0 && c.tokens[i].Start < end
+}
+
+// startsAttribute reports whether the pieces end in # or #!.
+func startsAttribute(pieces []piece) bool {
+	n := len(pieces)
+	return n > 0 && pieces[n-1].token == "#" || n > 1 && pieces[n-1].token == "!" && pieces[n-2].token == "#"
+}
+
+// attribute scans the rest of an attribute. It is plain if it holds only words, literals and parentheses.
+func (c *cutter) attribute() (end int, plain bool) {
+	const deepest = 10
+	depth, plain := 1, true
+	for _, token := range c.tokens {
+		word := c.text[token.Start:token.End]
+		switch word {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+		if end = token.End; depth == 0 {
+			break
+		}
+		plain = plain && depth < deepest && token.Kind != syntax.InvalidToken &&
+			(token.Kind != syntax.PunctuationToken || slices.Contains([]string{"(", ")", ",", "=", "::"}, word))
+	}
+	return end, plain
+}
+
+func isOperation(n syntax.Node) bool { return n.Kind() == syntax.Binary || n.Kind() == syntax.Assign }
+
+// fold nests the pieces between delimiters, up to a closer. It returns what is left, from that closer on.
+func fold(n syntax.Node, flat []piece, closer string) (folded, rest []piece) {
+	for len(flat) > 0 && (closer == "" || flat[0].token != closer) {
+		p := flat[0]
+		flat = flat[1:]
+		if inner := closerOf(n, p.token); inner != "" {
+			if p.inner, flat = fold(n, flat, inner); len(flat) == 0 {
+				return append(append(folded, piece{comments: p.comments, token: p.token}), p.inner...), nil
+			}
+			p.closer, flat = &flat[0], flat[1:]
+		}
+		folded = append(folded, p)
+	}
+	return folded, flat
+}
+
+func closerOf(n syntax.Node, opener string) string {
+	switch {
+	case opener == "(":
+		return ")"
+	case opener == "[":
+		return "]"
+	case opener == "{":
+		return "}"
+	case opener == "<" && !isOperation(n):
+		return ">"
+	case opener == "|" && n.Kind() == syntax.Closure:
+		return "|"
+	}
+	return ""
+}
