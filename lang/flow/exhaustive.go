@@ -65,6 +65,13 @@ func (c *checker) checkIrrefutable(n syntax.Node) {
 	c.report(d)
 }
 
+// checkRange reports a range pattern of integers or characters that matches nothing.
+func (c *checker) checkRange(n syntax.Node) {
+	if t := c.facts.TypeOf(n); t != nil && newSearch(c.db, c.facts, 0).lowerRange(n) == emptyRange {
+		c.report(diag.Errorf(diag.TypeMismatch, n, "this range is empty, so it matches nothing"))
+	}
+}
+
 func (c *checker) checkDecided(at syntax.Node, decided bool) {
 	if !decided {
 		c.report(diag.Errorf(diag.InputLimit, at, "these patterns are too intricate to check that they cover every value").

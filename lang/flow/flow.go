@@ -47,6 +47,8 @@ func Check(db model.Program, facts *model.Facts, body syntax.Node) []*diag.Diagn
 			if !n.Else().Exists() {
 				c.checkIrrefutable(n)
 			}
+		case syntax.RangePattern:
+			c.checkRange(n)
 		case syntax.Closure:
 			hasClosure = true
 		}

@@ -22,8 +22,12 @@ type pattern struct {
 	isChoice bool
 }
 
-// negligible stands for a string or a float. Those can only be exhausted by a wildcard, so it covers nothing.
-var negligible = &pattern{isChoice: true}
+// These two cover nothing.
+var (
+	// negligible stands for a string or a float, which only a wildcard can exhaust.
+	negligible = &pattern{isChoice: true}
+	emptyRange = &pattern{isChoice: true}
+)
 
 func numbered(number int, fields []*pattern) *pattern {
 	return &pattern{interval: only(number), fields: fields, rest: -1}
@@ -184,21 +188,27 @@ func (s *search) lowerValue(value *Term) *pattern {
 }
 
 func (s *search) lowerRange(n syntax.Node) *pattern {
+	t, low, high := s.facts.TypeOf(n), s.lower(n.Left()), s.lower(n.Right())
 	p := &pattern{openBelow: !n.Left().Exists(), openAbove: !n.Right().Exists(), rest: -1}
-	low, high := s.lower(n.Left()), s.lower(n.Right())
 	switch {
 	case low == negligible || high == negligible:
 		return negligible
-	case low == nil && !p.openBelow || high == nil && !p.openAbove:
+	case t == nil || !t.Prim.IsScalar() || low == nil && !p.openBelow || high == nil && !p.openAbove:
 		return nil
 	}
+	p.interval = interval{constexpr.Min(t.Prim), constexpr.Max(t.Prim)}
 	if low != nil {
 		p.low = low.low
 	}
 	if high != nil {
-		if p.high = high.low; !n.Is(syntax.Inclusive) {
-			p.high = previous(p.high)
-		}
+		p.high = high.low
+	}
+	exclusive := high != nil && !n.Is(syntax.Inclusive)
+	if constexpr.Less(t.Prim, p.high, p.low) || exclusive && p.high == p.low {
+		return emptyRange
+	}
+	if exclusive {
+		p.high = previous(p.high)
 	}
 	return p
 }

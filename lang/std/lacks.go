@@ -2,34 +2,34 @@ package std
 
 import (
 	_ "embed" // for the list below
-	"slices"
 	"strings"
+	"sync"
 )
 
-// lacking has lines of the form `owner: name name ..`. An owner may have several.
+// lacksText has lines of the form `owner: name name ..`. An owner may have several.
 //
 //go:embed lacks.txt
-var lacking string
+var lacksText string
+
+// lacking holds the names of each owner with a space on both sides. Name resolution asks about every name that it
+// does not find, as each new variable is, so the answer must be quick and the table cheap to build.
+var lacking = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for line := range strings.Lines(lacksText) {
+		owner, more, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		names[owner] += " " + more + " "
+	}
+	return names
+})
 
 // Lacks reports whether Rust's library has a stable item or method of this name and Tally's does not.
 //
-// The owner is a module's path ("std::mem", or "mem"; "std" for the root; "prelude"), the name of a type or trait
-// ("Vec", "Iterator", "char", "str"), or one of "integer", "float", "slice" and "array". A type also lacks what the
-// type it dereferences to lacks, and "any" stands for what every type has.
+// The owner is a module's path ("std::mem"; "std" for the root), "prelude", the name of a type or trait ("Vec",
+// "char", "str"), or one of "integer", "float", "slice", "array" and "any", which stands for every type. Vectors and
+// arrays also lack what slices lack.
 func Lacks(owner, name string) bool {
-	owner = strings.TrimPrefix(strings.TrimPrefix(owner, "std::"), "core::")
-	switch owner {
-	case "", "core":
-		owner = "std"
-	case "Vec", "array":
-		if Lacks("slice", name) {
-			return true
-		}
+	if (owner == "Vec" || owner == "array") && Lacks("slice", name) {
+		return true
 	}
-	for line := range strings.Lines(lacking) {
-		if head, names, _ := strings.Cut(line, ":"); (head == owner || head == "any") && slices.Contains(strings.Fields(names), name) {
-			return true
-		}
-	}
-	return false
+	return name != "" && strings.Contains(lacking()[owner], " "+name+" ")
 }
