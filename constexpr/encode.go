@@ -66,7 +66,7 @@ func (e *encoder) interpret(t *Term) (meaning, bool) {
 		return e.construct(t)
 	case t.IsValue():
 		return scalar(e.serialOf(t)), true
-	case t.Op == OpField || t.Op == OpDeref:
+	case t.Op == OpField || t.Op == OpDeref || t.Op == OpIndex:
 		return e.project(t)
 	case e.isLogical(t):
 		return e.truthValue(t), true
@@ -106,6 +106,9 @@ func (e *encoder) declare(t *Term) meaning {
 func (e *encoder) construct(t *Term) (meaning, bool) {
 	c := e.of(t.Type)
 	m := meaning{make([]polynomial, c.width), linear.True}
+	if len(t.Args) != len(c.variants[t.Index].fields) {
+		return m, false
+	}
 	if len(c.variants) > 1 {
 		m.slots[0] = constant(integer.Of(int64(t.Index)))
 	}
@@ -122,7 +125,7 @@ func (e *encoder) construct(t *Term) (meaning, bool) {
 
 func (e *encoder) project(t *Term) (meaning, bool) {
 	c := e.of(t.Args[0].Type)
-	if c.variants == nil {
+	if c.variants == nil || t.Op == OpIndex && (c.typ.Kind != Array || t.Args[1].Type.Prim != Usize) {
 		return meaning{}, false
 	}
 	base := e.encode(t.Args[0])
@@ -130,7 +133,14 @@ func (e *encoder) project(t *Term) (meaning, bool) {
 		other := base.slots[0].minus(constant(integer.Of(int64(t.Level))))
 		return scalar(e.bit(e.vanishes(other, true), e.vanishes(other, false)), base.defined), true
 	}
-	field := c.variants[t.Level].fields[t.Index]
+	fields, index := c.variants[t.Level].fields, int64(t.Index)
+	if t.Op == OpIndex {
+		n, known := e.number(t.Args[1]).number()
+		if index = n.Int64(); !known || index < 0 || index >= int64(len(fields)) {
+			return meaning{}, false
+		}
+	}
+	field := fields[index]
 	return meaning{field.of(base.slots), base.defined}, field.matches(e.of(t.Type))
 }
 

@@ -22,7 +22,7 @@ func (e *encoder) isLogical(t *Term) bool {
 		return true
 	}
 	a, b := e.of(t.Args[0].Type), e.of(t.Args[1].Type)
-	return (t.Op == OpEq || t.Op == OpNe) && a.matches(b) && !a.hasFloat()
+	return (t.Op == OpEq || t.Op == OpNe) && !a.hasFloat() && (a.matches(b) || t.Args[0].Kind == Branch && t.Args[1].Kind == Branch)
 }
 
 // holds says that a condition evaluates to true.
@@ -82,7 +82,7 @@ func (e *encoder) compare(t *Term, truth bool) formula {
 }
 
 func (e *encoder) equal(a, b *Term, truth bool) formula {
-	if a.Kind == Branch && b.Kind == Branch && e.of(a.Type).variants == nil {
+	if a.Kind == Branch && b.Kind == Branch {
 		if a.Index != b.Index || len(a.Args) != len(b.Args) {
 			return allOrAny(!truth)
 		}

@@ -70,6 +70,7 @@ func call(name string, arg *Term) *Term {
 func typeOfLetter(letter string) *Term {
 	for letters, typ := range map[string]*Term{
 		"IJ": I32.Type(), "KL": U8.Type(), "PQ": Bool.Type(), "H": Char.Type(), "W": U128.Type(), "O": optionType,
+		"R": NewArray(Usize.Type(), NewUsize(2)),
 		"S": NewRef(Str.Type(), false), "UV": NewAdt(item("List")), "T": NewTuple(Usize.Type(), Usize.Type()),
 	} {
 		if strings.Contains(letters, strings.ToUpper(letter)) {
@@ -109,6 +110,8 @@ func read(tree ast.Expr, literalType *Term) *Term {
 		return NewUnary(map[string]Op{"-": OpNeg, "!": OpNot}[tree.Op.String()], read(tree.X, literalType))
 	case *ast.SelectorExpr:
 		return NewField(Usize.Type(), read(tree.X, literalType), int(tree.Sel.Name[0]-'x'), "")
+	case *ast.IndexExpr:
+		return NewIndex(Usize.Type(), read(tree.X, literalType), read(tree.Index, Usize.Type()))
 	case *ast.CallExpr:
 		return readCall(tree.Fun.(*ast.Ident).Name, tree.Args)
 	}

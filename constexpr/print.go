@@ -5,11 +5,12 @@ import (
 	"strings"
 )
 
-// Member is a Symbol that knows where it is declared, so that it can be shown as `T::LEN`.
+// Member is a Symbol that knows where it is declared, so that it can be shown as `T::LEN` or `Mode::Fast`.
 type Member interface {
 	// SymbolOwner is the trait, impl, enum or module that declares the item, or nil.
 	SymbolOwner() Symbol
 	IsTrait() bool
+	IsLibrary() bool
 }
 
 // longestSpelling is the length in bytes from which String leaves the rest of a term out.
@@ -29,6 +30,8 @@ type printer struct {
 	out   strings.Builder
 	limit int
 	full  bool
+	// inSource is set within an expression, whose values are spelled as source code rather than as {:?}.
+	inSource bool
 }
 
 func (p *printer) write(texts ...string) {
@@ -192,7 +195,10 @@ func (p *printer) constant(t *Term) {
 	case Named:
 		p.path(t)
 	default:
+		outer := p.inSource
+		p.inSource = true
 		p.expr(t)
+		p.inSource = outer
 	}
 }
 
@@ -228,7 +234,7 @@ func (p *printer) branch(t *Term) {
 		}
 	case typ.Kind == Tuple:
 		p.tuple(t.Args)
-	case typ.Kind == Ref && t.Has(Open|HasComputation):
+	case typ.Kind == Ref && (t.Has(Open|HasComputation) || p.inSource && !isString(t)):
 		p.write("&")
 		p.operand(t.Args[0], prefixLevel)
 	case typ.Kind == Ref || typ.Kind == Adt && typ.Symbol.SymbolName() == "Box":
@@ -246,6 +252,9 @@ func labelsOf(variant Symbol) []string {
 }
 
 func (p *printer) variant(t *Term) {
+	if member, ok := t.Symbol.(Member); ok && p.inSource && !member.IsLibrary() && t.Type.Kind == Adt && t.Type.Symbol != t.Symbol {
+		p.write(t.Type.Symbol.SymbolName(), "::")
+	}
 	p.write(t.Symbol.SymbolName())
 	labels := labelsOf(t.Symbol)
 	switch {

@@ -77,6 +77,7 @@ func TestProvesTrueClaims(t *testing.T) {
 		{"T == pair(A, 2)", "T.x + T.y == A + 2"},
 		{"", "T == pair(T.x, T.y)"},
 		{"", "array(A+B, 1) == array(B+A, 1)"},
+		{"R == array(A, 2); N == 1", "R[N] == 2 && R[0] == A"},
 		{`S == "a"`, `S != "b"`},
 		{"U == V", "V == U"},
 	} {
@@ -116,6 +117,8 @@ func TestRefutesWithTheSmallestCounterexample(t *testing.T) {
 		{"", "O == None", "O = Some(0)"},
 		{"", "T.x == T.y", "T = (0, 1)"},
 		{"", `S == ""`, `S = "a"`},
+		{"", `S == "a"`, `S = ""`},
+		{"", "R[0] == R[1]", "R = [0, 1]"},
 		// A subtraction that is not reached says nothing of its operands.
 		{"N == 0 || N-1 < 8", "N > 0", "N = 0"},
 		{"P == (N > 0 && N-1 < 8)", "N > 0", "N = 0, P = false"},

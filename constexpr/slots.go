@@ -2,7 +2,6 @@ package constexpr
 
 import (
 	"slices"
-	"strings"
 
 	"tally/constexpr/integer"
 	"tally/constexpr/linear"
@@ -10,9 +9,9 @@ import (
 
 // A coding writes each value of a type as a list of whole numbers, its slots, so that equal values have equal lists.
 //
-// An integer, bool or char is its own number. A tuple, struct, reference or enum has the slots of all its fields,
-// after the number of its variant if there are several; fields of the other variants are zero. Any other value, and
-// any of a recursive or very large type, has one slot with a serial number that says only which value it is.
+// An integer, bool or char is its own number. A tuple, short array, reference, struct or enum has the slots of all its
+// fields, after the number of its variant if there are several; fields of the other variants are zero. Any other
+// value, and any of a recursive or very large type, has one slot with a serial number that says only which it is.
 type coding struct {
 	typ      *Term
 	width    int
@@ -33,8 +32,9 @@ type codedField struct {
 
 func (f codedField) of(slots []polynomial) []polynomial { return slots[f.offset : f.offset+f.width] }
 
-// Limits on the slots of one value and on the types that one question takes apart.
+// Limits on the arrays and other values that are taken apart, and on the types of one question.
 const (
+	longestCoded     = 16
 	mostSlotsInValue = 128
 	mostCodings      = 256
 )
@@ -92,6 +92,8 @@ func (cs *codings) shapes(typ *Term) []Shape {
 	case len(cs.byType) > mostCodings || typ.Size > sharedAbove:
 	case typ.Kind == Tuple || typ.Kind == Ref:
 		return []Shape{{Fields: typ.Args}}
+	case typ.Kind == Array && typ.Len().isNumeral() && typ.Len().Bits.Lo <= longestCoded:
+		return []Shape{{Fields: slices.Repeat(typ.Args[:1], int(typ.Len().Bits.Lo))}}
 	case typ.Kind == Adt && cs.oracle != nil:
 		return cs.oracle.Variants(typ)
 	}
@@ -160,8 +162,8 @@ func sameValue(a, b *Term) bool {
 }
 
 // decode returns the value that has the given numbers in its slots, or nil if none is known to.
-// For a serial number that no value has, it asks invent.
-func (cs *codings) decode(c *coding, numbers []polynomial, invent func(typ *Term, serial int64) *Term) *Term {
+// For a serial number that no value has, it asks invent for the nth of the other values.
+func (cs *codings) decode(c *coding, numbers []polynomial, invent func(typ *Term, n int64) *Term) *Term {
 	var first integer.Int
 	if len(numbers) > 0 {
 		first, _ = numbers[0].number()
@@ -173,7 +175,7 @@ func (cs *codings) decode(c *coding, numbers []polynomial, invent func(typ *Term
 	case c.variants == nil && index >= 0 && index < int64(len(cs.serials)) && cs.serials[index].Type == c.typ:
 		return cs.serials[index]
 	case c.variants == nil:
-		return invent(c.typ, index)
+		return invent(c.typ, max(0, index-int64(len(cs.serials))))
 	case len(c.variants) == 1:
 		index = 0
 	case index < 0 || index >= int64(len(c.variants)):
@@ -192,22 +194,14 @@ func (cs *codings) decode(c *coding, numbers []polynomial, invent func(typ *Term
 
 func noValue(*Term, int64) *Term { return nil }
 
-// someValue makes up a string, or a slice or an array of integers, that differs with the serial number.
-func someValue(typ *Term, serial int64) *Term {
-	const longest = 64
+// someValue makes up a string or a slice of integers of the given length.
+func someValue(typ *Term, length int64) *Term {
 	switch {
-	case serial < 0 || serial > longest:
+	case length > longestCoded:
 	case typ.Prim == Str:
-		var bytes []*Term
-		for _, letter := range strings.Repeat("a", int(serial)) {
-			bytes = append(bytes, NewValue(U8.Type(), Bits{Lo: uint64(letter)}))
-		}
-		return NewBranch(typ, bytes...)
-	case typ.Kind != Slice && typ.Kind != Array || !typ.Elem().Prim.IsInteger():
-	case typ.Kind == Slice:
-		return NewBranch(typ, slices.Repeat([]*Term{NewValue(typ.Elem(), Bits{})}, int(serial))...)
-	case typ.Len().isNumeral() && typ.Len().Bits.Lo <= longest:
-		return NewBranch(typ, slices.Repeat([]*Term{NewValue(typ.Elem(), IntBits(serial))}, int(typ.Len().Bits.Lo))...)
+		return NewBranch(typ, slices.Repeat([]*Term{NewValue(U8.Type(), Bits{Lo: 'a'})}, int(length))...)
+	case typ.Kind == Slice && typ.Elem().Prim.IsInteger():
+		return NewBranch(typ, slices.Repeat([]*Term{NewValue(typ.Elem(), Bits{})}, int(length))...)
 	}
 	return nil
 }

@@ -100,6 +100,7 @@ func TestSolveBindsWhatHasOneValue(t *testing.T) {
 		{"", "pair(a, b+1) == T", "?a = T.0, ?b = T.1 - 1 if T.1 >= 1"},
 		{"", "Some(n) == O", "?n = O.0 if matches!(O, Some { .. })"},
 		{"", "n*n == M*M + 2*M + 1", "?n = M + 1"},
+		{"", "array(a, 2*b) == R", "?a = R[0], ?b = R[1] / 2 if R[1] % 2 == 0"},
 		{"M < 0", "n/2 == M", ""},
 	} {
 		if got := describe(given(c[0]).Solve(equationsOf(c[1]))); got != c[2] {

@@ -51,10 +51,12 @@ type member struct{ item }
 
 func (m member) SymbolOwner() Symbol   { return member{"Tr"} }
 func (m member) IsTrait() bool         { return m.item == "Tr" }
+func (m member) IsLibrary() bool       { return false }
 func (m member) FieldLabels() []string { return []string{"start", "end"} }
 
 func TestTermsAreSpelledAsRust(t *testing.T) {
 	self, bytes := NewParam(0, "T", nil), NewArray(U8.Type(), term("N + 1"))
+	fast := NewVariant(NewAdt(item("Mode")), member{"Fast"}, 0)
 	for want, got := range map[string]*Term{
 		"A - (B - C)":                       term("A - (B - C)"),
 		"A - B - C":                         term("(A - B) - C"),
@@ -69,6 +71,8 @@ func TestTermsAreSpelledAsRust(t *testing.T) {
 		"&mut [u8; N + 1]":                  NewRef(bytes, true),
 		"S<{ N + 1 }, 3, { Some(N) }, _>":   NewAdt(item("S"), term("N + 1"), term("3"), term("Some(N)"), NewInferType(0, AnyClass)),
 		"fn(*const T, ({integer},)) -> [T]": NewFnPtr([]*Term{NewPtr(self, false), NewTuple(NewInferType(0, IntegerClass))}, NewSlice(self)),
+		"Fast":                              fast,
+		"Mode::Fast == M":                   NewBinop(OpEq, fast, NewParam(0, "M", fast.Type)),
 		"T::Item":                           NewProjection(member{"Item"}, self),
 		"<[u8; N + 1] as Tr<T>>::Item":      NewProjection(member{"Item"}, bytes, self),
 		"T::LEN":                            NewNamed(Usize.Type(), member{"LEN"}, self),

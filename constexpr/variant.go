@@ -27,22 +27,26 @@ func isSpellable(t *Term) bool {
 // destructure equates the children of a constructor with the fields of a generic value, if its type has fields.
 func (s *system) destructure(pattern, value *Term, source int) bool {
 	variants := (&codings{oracle: s.context.Oracle}).of(value.Type).variants
+	if variants == nil {
+		return false
+	}
 	if len(variants) > 1 {
 		s.require(newVariantAccess(Bool.Type(), value, pattern, variantTest), source)
 	}
 	labels := labelsOf(pattern.Symbol)
-	for i := 0; variants != nil && i < len(pattern.Args); i++ {
-		child := pattern.Args[i]
+	for i, child := range pattern.Args {
 		switch {
 		case len(variants) > 1:
 			s.reduceCurrent(child, newVariantAccess(child.Type, value, pattern, i), source)
 		case value.Type.Kind == Ref:
 			s.reduceCurrent(child, NewDeref(child.Type, value), source)
+		case value.Type.Kind == Array:
+			s.reduceCurrent(child, NewIndex(child.Type, value, NewUsize(uint64(i))), source)
 		case len(labels) > i:
 			s.reduceCurrent(child, NewField(child.Type, value, i, labels[i]), source)
 		default:
 			s.reduceCurrent(child, NewField(child.Type, value, i, ""), source)
 		}
 	}
-	return variants != nil
+	return true
 }
