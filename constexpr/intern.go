@@ -182,12 +182,15 @@ var kindFlags = [Projection + 1]Flags{
 }
 
 func newTerm(head *Term, args []*Term) *Term {
-	t := new(Term)
-	*t = *head
+	// Most terms have at most two arguments, which then share an allocation and a cache line with them.
+	block := &struct {
+		Term
+		room [2]*Term
+	}{Term: *head}
+	t := &block.Term
 	t.Args, t.Flags = nil, kindFlags[t.Kind]
 	if len(args) > 0 {
-		t.Args = make([]*Term, len(args))
-		copy(t.Args, args)
+		t.Args = slices.Clip(append(block.room[:0], args...))
 	}
 	size := int64(1)
 	if t.Type != nil {

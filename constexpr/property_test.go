@@ -35,25 +35,33 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
 		g := newGenerator(seed, NewParam)
 		c, claim := Context{Oracle: program{}, Assumptions: g.conditions(3)}, g.condition(g.IntN(3))
-		breaking := append([]*Term{NewUnary(OpNot, claim)}, c.Assumptions...)
-		isTrue := g.each(func(at point) bool { return !at.meets(breaking...) })
 		verdict := c.Prove(claim)
+		isTrue, inEarnest := true, false
+		if verdict.Answer != Refuted {
+			for at := range g.points(c.Assumptions...) {
+				if n, ok := at.value(claim); ok {
+					if isTrue, inEarnest = n == 1, true; !isTrue {
+						break
+					}
+				}
+			}
+		}
 		switch {
 		case verdict.Answer == Proved && !isTrue:
 			t.Errorf("seed %d: given %v, false proof of %v", seed, c.Assumptions, claim)
-		case verdict.Answer == Refuted && g.each(func(at point) bool { return !at.agrees(verdict.Model) || !at.meets(breaking...) }):
+		case verdict.Answer == Refuted && !g.breaks(verdict.Model, claim, c.Assumptions):
 			t.Errorf("seed %d: given %v, %v is no counterexample to %v", seed, c.Assumptions, verdict.Model, claim)
 		case c.Proves(claim) != (verdict.Answer == Proved):
 			t.Errorf("seed %d: given %v, Proves and Prove differ on %v", seed, c.Assumptions, claim)
 		case verdict.Answer == Unknown && g.linear:
 			t.Logf("seed %d: given %v, %v is %v, but %s", seed, c.Assumptions, claim, isTrue, verdict.Reason)
 		}
-		if !isTrue {
+		if !isTrue || verdict.Answer == Refuted {
 			refuted[truth(g.linear)].count(verdict.Answer == Refuted)
 			continue
 		}
 		proved[truth(g.linear)].count(verdict.Answer == Proved)
-		if breaking[0] = claim; g.linear && !g.each(func(at point) bool { return !at.meets(breaking...) }) {
+		if g.linear && inEarnest {
 			provedInEarnest.count(verdict.Answer == Proved)
 		}
 	}
@@ -62,6 +70,15 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 	refuted[1].require(t, "false linear claims refuted", 99)
 	proved[0].require(t, "other true claims proved", 75)
 	refuted[0].require(t, "other false claims refuted", 90)
+}
+
+// breaks reports whether some point with the model's values meets the assumptions and not the claim.
+func (g *generator) breaks(model Model, claim *Term, assumptions []*Term) bool {
+	var conditions []*Term
+	for _, binding := range model {
+		conditions = append(conditions, NewBinop(OpEq, binding.Variable, binding.Value))
+	}
+	return g.canMeet(append(append(conditions, NewUnary(OpNot, claim)), assumptions...)...)
 }
 
 func TestWideLinearClaimsAreDecided(t *testing.T) {
@@ -104,13 +121,7 @@ func TestSolutionsAgreeWithBruteForce(t *testing.T) {
 		}
 		equations, conditions := g.equations()
 		solution := Context{Oracle: program{}}.Solve(equations)
-		var points []point
-		g.each(func(at point) bool {
-			if at.meets(conditions...) {
-				points = append(points, at)
-			}
-			return true
-		})
+		points := slices.Collect(g.points(conditions...))
 		if i := slices.IndexFunc(points, func(at point) bool { return contradicts(at, solution) }); i >= 0 {
 			t.Errorf("seed %d: %v is solved by %v, against %q", seed, conditions, points[i], describe(solution))
 		}
@@ -170,7 +181,7 @@ func TestMissingClauseProvesTheCondition(t *testing.T) {
 			continue
 		}
 		breaking := append([]*Term{clause, NewUnary(OpNot, condition)}, c.Assumptions...)
-		if !g.each(func(at point) bool { return !at.meets(breaking...) }) {
+		if g.canMeet(breaking...) {
 			t.Errorf("seed %d: given %v, %v does not prove %v", seed, c.Assumptions, clause, condition)
 		}
 	}

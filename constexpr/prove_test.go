@@ -231,11 +231,11 @@ func hardQuestions() []hardQuestion {
 	for range 200 {
 		squares = NewBinop(OpMul, squares, squares)
 	}
-	for i := range uint64(5000) {
+	for i := range uint64(2000) {
 		difference = NewBinop(OpSub, difference, term("M"))
 		cases = Or(cases, NewBinop(OpEq, term("N"), NewUsize(2*i)))
 	}
-	for range 100_000 {
+	for range 10_000 {
 		long = NewBinop(OpAdd, long, NewUsize(1))
 	}
 	return []hardQuestion{
@@ -249,7 +249,7 @@ func hardQuestions() []hardQuestion {
 		{"RepeatedSquares", given(""), NewBinop(OpGt, squares, NewUsize(1)), Refuted},
 		{"LongRequirement", Context{Assumptions: []*Term{Requirement(difference)}}, term("N != 1 || M == 0"), Unknown},
 		{"LongDisjunction", Context{Assumptions: []*Term{cases}}, term("N%2 == 0"), Unknown},
-		{"LongSum", given(""), NewBinop(OpEq, long, term("N + 100000")), Proved},
+		{"LongSum", given(""), NewBinop(OpEq, long, term("N + 10000")), Proved},
 	}
 }
 

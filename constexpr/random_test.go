@@ -1,7 +1,9 @@
 package constexpr_test
 
 import (
+	"iter"
 	"math/rand/v2"
+	"slices"
 
 	. "tally/constexpr"
 )
@@ -109,18 +111,45 @@ func (g *generator) conditions(most int) []*Term {
 // A point gives each variable a value, by its index.
 type point [2]int64
 
-// each visits the points while visit allows, and reports whether it visited them all.
-func (g *generator) each(visit func(point) bool) bool {
-	for i := range int64(1) << (8 * len(g.variables)) {
-		var at point
-		for j, variable := range g.variables {
-			at[j] = wrapTo(variable.Type.Prim, i>>(8*j))
-		}
-		if !visit(at) {
-			return false
+// points yields the points that meet the conditions. Those on one variable are tried once for each of its values.
+func (g *generator) points(conditions ...*Term) iter.Seq[point] {
+	values := [2][]int64{{0}, {0}}
+	for i, variable := range g.variables {
+		var own []*Term
+		conditions = slices.DeleteFunc(slices.Clone(conditions), func(t *Term) bool {
+			isOwn := true
+			Walk(t, func(part *Term) bool {
+				isOwn = isOwn && (part == variable || !slices.Contains(g.variables, part))
+				return isOwn
+			})
+			if isOwn {
+				own = append(own, t)
+			}
+			return isOwn
+		})
+		values[i] = nil
+		for n := range int64(256) {
+			if n = wrapTo(variable.Type.Prim, n); (point{n, n}).meets(own...) {
+				values[i] = append(values[i], n)
+			}
 		}
 	}
-	return true
+	return func(yield func(point) bool) {
+		for _, b := range values[1] {
+			for _, a := range values[0] {
+				if at := (point{a, b}); at.meets(conditions...) && !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (g *generator) canMeet(conditions ...*Term) bool {
+	for range g.points(conditions...) {
+		return true
+	}
+	return false
 }
 
 func wrapTo(p Primitive, n int64) int64 {
@@ -207,12 +236,3 @@ func (at point) meets(conditions ...*Term) bool {
 	return true
 }
 
-// agrees reports whether the point has the model's values.
-func (at point) agrees(model Model) bool {
-	for _, binding := range model {
-		if n, ok := at.value(binding.Value); !ok || n != at[binding.Variable.Index] {
-			return false
-		}
-	}
-	return true
-}

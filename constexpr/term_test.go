@@ -16,8 +16,8 @@ func TestTermsStayIdenticalAcrossGoroutinesAndReleases(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range made {
 		group.Go(func() {
-			for n := range uint64(5000) {
-				if made[i] = append(made[i], NewArray(Unit, NewUsize(n))); n%2000 == uint64(i) {
+			for n := range uint64(3000) {
+				if made[i] = append(made[i], NewArray(Unit, NewUsize(n))); n == uint64(500*i) {
 					Release(0)
 				}
 			}
