@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 
+	"tally/constexpr"
 	"tally/lang/syntax"
 )
 
@@ -10,10 +11,23 @@ func isLink(n syntax.Node) bool {
 	return n.Kind() == syntax.MethodCall || n.Kind() == syntax.Field || n.Kind() == syntax.Try
 }
 
-// continues reports whether n is the start of a chain of members, or of one operator, that its parent goes on with.
+// continues reports whether n is the start of a chain of members, or of like operators, that its parent goes on with.
 func continues(n, parent syntax.Node) bool {
 	return isLink(n) && isLink(parent) && n == parent.Value() ||
-		n.Kind() == syntax.Binary && parent.Kind() == syntax.Binary && n == parent.Left() && n.Op() == parent.Op()
+		n.Kind() == syntax.Binary && parent.Kind() == syntax.Binary && n == parent.Left() && level(n.Op()) == level(parent.Op())
+}
+
+// level returns one operator for all those of the same precedence that may follow each other.
+func level(op constexpr.Op) constexpr.Op {
+	switch op {
+	case constexpr.OpSub:
+		return constexpr.OpAdd
+	case constexpr.OpDiv, constexpr.OpRem:
+		return constexpr.OpMul
+	case constexpr.OpShr:
+		return constexpr.OpShl
+	}
+	return op
 }
 
 // link is what one node adds to a chain.

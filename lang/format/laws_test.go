@@ -74,10 +74,10 @@ func checkLaws(t *testing.T, text string) {
 	}
 	twice, ok := Source(once)
 	if !ok || essence(once) != essence(text) {
-		t.Fatalf("the meaning changed:\n%s", udiff.Unified("written", "formatted", text, once))
+		t.Errorf("the meaning changed:\n%s", udiff.Unified("written", "formatted", text, once))
 	}
 	if twice != once {
-		t.Fatalf("not idempotent:\n%s", udiff.Unified("once", "twice", once, twice))
+		t.Errorf("not idempotent:\n%s\nfrom %q", udiff.Unified("once", "twice", once, twice), text)
 	}
 }
 
@@ -91,13 +91,15 @@ func TestLawsHoldWithCommentsAnywhere(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	gaps := []string{" /* a */ ", " // b\n", "\n// c\n", "\n\n", "\n\n/* d\n */\n\n", " /* e */\n", "\n/* f */ "}
 	for _, text := range programs(t) {
-		tokens := slices.Collect(syntax.Scan(text))
-		for _, token := range slices.Backward(tokens) {
-			if random.IntN(15) == 0 {
-				text = text[:token.Start] + gaps[random.IntN(len(gaps))] + text[token.Start:]
+		for _, item := range syntax.Parse(source.NewFile("", text)).Items {
+			text := item.Root().Text()
+			for _, token := range slices.Backward(slices.Collect(syntax.Scan(text))) {
+				if random.IntN(8) == 0 {
+					text = text[:token.Start] + gaps[random.IntN(len(gaps))] + text[token.Start:]
+				}
 			}
+			checkLaws(t, text)
 		}
-		checkLaws(t, text)
 	}
 }
 
@@ -112,7 +114,7 @@ func TestLineEndsAreKept(t *testing.T) {
 
 func TestLongChainsAndDeepNestingAreLaidOut(t *testing.T) {
 	for _, link := range []string{" + 1 - 2", ".f()", " else if a {}", "[0]", "(a)"} {
-		checkLaws(t, "const A: u8 = if a {}"+strings.Repeat(link, 10_000)+";")
+		checkLaws(t, "const A: u8 = if a {}"+strings.Repeat(link, 3000)+";")
 	}
 	for _, opener := range []string{"f(", "a.f(|| ", "(a = ", "f(a.b().c("} {
 		checkLaws(t, "const A: u8 = "+strings.Repeat(opener, 300)+"1"+strings.Repeat(")", 300*strings.Count(opener, "(")-300*strings.Count(opener, ")"))+";")

@@ -62,6 +62,8 @@ func bare(n syntax.Node, before []piece, p piece) *doc {
 	switch {
 	case p.closer != nil:
 		return delimited(n, before, p)
+	case p.doc != nil && (p.node == n.Type() || p.node == n.Trait()):
+		return sequence(p.doc).stiff()
 	case p.doc != nil:
 		return p.doc
 	}
@@ -76,8 +78,12 @@ func withComments(p piece, d *doc) *doc {
 		return sequence(commentsAfter(p), d)
 	}
 	var parts []*doc
-	for _, comment := range p.comments {
-		if parts = append(parts, comment); comment.kind == textDoc {
+	for i, comment := range p.comments {
+		switch parts = append(parts, comment); {
+		case comment.kind != textDoc:
+		case i+1 < len(p.comments) && p.comments[i+1].kind != textDoc:
+			parts = append(parts, hardLine) // the comma that followed it is gone
+		default:
 			parts = append(parts, space)
 		}
 	}
@@ -122,8 +128,10 @@ func separator(n syntax.Node, before []piece, next piece) *doc {
 	case previous.token == "=>":
 		return sequence(space, horizon)
 	case next.node == n.Body() && n.Kind() >= syntax.If && next.node.Exists() && n.Kind() != syntax.Arm,
-		next.token == "{" && n.Kind() == syntax.Match:
+		next.token == "{" && (n.Kind() == syntax.Match || n.Kind() == syntax.Impl):
 		return braceSpace
+	case n.Kind() == syntax.Impl && (previous.token == "<" && next.node.Exists() || next.token == "for"):
+		return indent(fillLine)
 	case len(next.comments) > 0 && next.comments[0].kind == textDoc && next.token != "," && next.token != ";":
 		return space
 	case bindsRight(n, previous, next) || bindsLeft(n, previous, next):

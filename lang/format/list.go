@@ -88,6 +88,8 @@ func delimited(n syntax.Node, before []piece, p piece) *doc {
 	case len(before) > 0 && before[len(before)-1].kind == syntax.IdentifierToken:
 		l.limit, l.comma = attributeWidth, l.writtenComma(lastComma)
 		return l.spread(line)
+	case kind == syntax.Fn && n.Type().Exists() && len(p.inner)+len(l.closer.comments) == 0:
+		return group(text("("), softLine, text(")"))
 	case kind == syntax.Fn || kind == syntax.FnType || kind == syntax.SlicePattern || kind == syntax.VariantPattern:
 		l.limit = lineWidth
 		return l.spread(line)
@@ -218,8 +220,11 @@ func (l *list) rows(n syntax.Node) *doc {
 // canHug reports whether a last argument may start on the line of the call and break by itself.
 func canHug(n syntax.Node, count int) bool {
 	switch n.Kind() {
-	case syntax.Closure, syntax.Block:
+	case syntax.Block:
 		return true
+	case syntax.Closure:
+		body := n.Body().Kind()
+		return body == syntax.Block || body == syntax.Match || body == syntax.Loop || body == syntax.StructLit
 	case syntax.Borrow, syntax.Unary, syntax.Try, syntax.Cast:
 		return canHug(n.Value(), count)
 	case syntax.Match, syntax.If, syntax.Loop, syntax.While, syntax.For, syntax.StructLit, syntax.Array, syntax.Tuple,

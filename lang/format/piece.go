@@ -56,18 +56,30 @@ func (c *cutter) gap() (p piece) {
 		if p.blank {
 			p.comments = append(p.comments, blankLine)
 		}
-		comment := &doc{kind: ownLineDoc, text: strings.TrimRight(c.text[token.Start:token.End], " \t\r")}
-		if lineEnds == 0 && c.offset > 0 {
-			comment.kind = trailingDoc
-		}
-		comment.width, comment.breaks = unbounded, true
-		c.offset, c.tokens, p.blank = token.End, c.tokens[1:], false
-		if len(c.tokens) > 0 && !strings.Contains(c.text[token.Start:c.tokens[0].Start], "\n") {
-			comment = text(comment.text)
-		}
-		p.comments = append(p.comments, comment)
+		p.comments, p.blank = append(p.comments, c.comment(lineEnds == 0 && c.offset > 0)), false
 	}
 	return p
+}
+
+// comment takes the comments on one line as one. If code follows them there, they are plain text.
+func (c *cutter) comment(trailing bool) *doc {
+	var texts []string
+	for {
+		token := c.tokens[0]
+		texts = append(texts, strings.TrimRight(c.text[token.Start:token.End], " \t\r"))
+		c.offset, c.tokens = token.End, c.tokens[1:]
+		if len(c.tokens) == 0 || strings.Contains(c.text[token.End:c.tokens[0].Start], "\n") {
+			break
+		}
+		if c.tokens[0].Kind != syntax.CommentToken {
+			return text(strings.Join(texts, " "))
+		}
+	}
+	comment := &doc{kind: ownLineDoc, text: strings.Join(texts, " "), width: unbounded, breaks: true}
+	if trailing {
+		comment.kind = trailingDoc
+	}
+	return comment
 }
 
 // take takes the text up to an offset, which may lie inside a token such as >>.
