@@ -13,10 +13,10 @@ func (it *item) importName(name syntax.Node) (actions []Action) {
 	if name.Kind() != syntax.Name {
 		return nil
 	}
-	scope, wanted := it.scopeAt(name), it.importsFor(name)
-	seen := map[*resolve.Def]bool{}
-	for found := range it.importables(scope) {
-		if !seen[found.Def] && wanted(found.Entry) && it.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
+	names, resolves := it.importsFor(name)
+	scope, seen := it.scopeAt(name), map[*resolve.Def]bool{}
+	for found := range it.importables(scope, func(name string) bool { return slices.Contains(names, name) }) {
+		if !seen[found.Def] && resolves(found.Entry) && it.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
 			seen[found.Def] = true
 			actions = append(actions, Action{Title: "Import `" + found.path() + "`", Edits: []Edit{importEdit(scope, found.path())}})
 		}
@@ -24,24 +24,24 @@ func (it *item) importName(name syntax.Node) (actions []Action) {
 	return actions
 }
 
-// importsFor returns a test of whether importing an item would resolve a name.
-func (it *item) importsFor(name syntax.Node) func(resolve.Entry) bool {
+// importsFor returns the names of the items that might resolve a name, and a test of whether one of them does.
+func (it *item) importsFor(name syntax.Node) (names []string, resolves func(resolve.Entry) bool) {
 	path := pathOf(name)
 	owner := path.Qualifier()
 	if parent := name.Parent(); parent.Kind() == syntax.MethodCall && parent.Name() == name {
 		owner = parent.Value()
 	}
-	if !owner.Exists() {
-		isMember := path == name && name.Parent().Name() == name
-		return func(entry resolve.Entry) bool {
-			return !isMember && entry.Name == name.Text() && entry.Space == namespaceOf(path)
+	if !owner.Exists() && (path != name || name.Parent().Name() != name) {
+		return []string{name.Text()}, func(entry resolve.Entry) bool { return entry.Space == namespaceOf(path) }
+	}
+	var suppliers []*resolve.Def
+	for _, trait := range it.db.TraitsWith(nil, name.Text()) {
+		if typ := it.typeOf(owner); typ != nil &&
+			(traits.Implements(it.db, it.def, trait, typ) || traits.Implements(it.db, it.def, trait, dereferenced(typ))) {
+			names, suppliers = append(names, trait.Name), append(suppliers, trait)
 		}
 	}
-	typ, suppliers := it.typeOf(owner), it.db.TraitsWith(nil, name.Text())
-	return func(entry resolve.Entry) bool {
-		return typ != nil && slices.Contains(suppliers, entry.Def) &&
-			(traits.Implements(it.db, it.def, entry.Def, typ) || traits.Implements(it.db, it.def, entry.Def, dereferenced(typ)))
-	}
+	return names, func(entry resolve.Entry) bool { return slices.Contains(suppliers, entry.Def) }
 }
 
 // namespaceOf says where the first segment of a path is looked up.

@@ -11,7 +11,7 @@ import (
 )
 
 // addMissingMembers offers to write the required items that an impl lacks.
-func (it *item) addMissingMembers() []Action {
+func (it *item) addMissingMembers(syntax.Node) []Action {
 	var texts []string
 	for _, member := range it.missingMembers() {
 		texts = append(texts, it.memberText(member))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tally/lang/diag"
+	"tally/lang/syntax"
 	"tally/lang/workspace"
 )
 
@@ -65,20 +66,19 @@ func (v *view) diagnosticsNear(start, end int) []*diag.Diagnostic {
 	return touching
 }
 
-// fixesFor returns the fixes that take too much work to come with every diagnostic, and then those that it carries.
+// fixers make the fixes that take too much work to come with every diagnostic, given the node at its start.
+var fixers = map[diag.Code]func(*item, syntax.Node) []Action{
+	diag.Unresolved:      (*item).importName,
+	diag.ImplMismatch:    (*item).addMissingMembers,
+	diag.NonExhaustive:   (*item).addMissingArms,
+	diag.ConstTooComplex: (*item).extractConstant,
+}
+
+// fixesFor returns the fixes that are made for a diagnostic here, and then those that it carries.
 func (v *view) fixesFor(d *diag.Diagnostic) (fixes []Action) {
-	span := d.Place.Span()
-	if n := v.file.NodeAt(span.Start); n.Exists() {
-		switch it := v.item(n.Item()); {
-		case !it.isChecked():
-		case d.Code == diag.Unresolved:
-			fixes = it.importName(n)
-		case d.Code == diag.ImplMismatch:
-			fixes = it.addMissingMembers()
-		case d.Code == diag.NonExhaustive:
-			fixes = it.addMissingArms(n)
-		case d.Code == diag.ConstTooComplex:
-			fixes = it.extractConstant(n)
+	if fixer := fixers[d.Code]; fixer != nil {
+		if it, n := nodeAt(v.snapshot, v.file.Source.Path, d.Place.Span().Start); it != nil && it.isChecked() {
+			fixes = fixer(it, n)
 		}
 	}
 	for _, fix := range d.Fixes {

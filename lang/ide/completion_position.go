@@ -1,11 +1,11 @@
 package ide
 
 import (
-	"tally/constexpr"
-	"tally/lang/model"
+	"unicode"
+	"unicode/utf8"
+
 	"tally/lang/resolve"
 	"tally/lang/syntax"
-	"tally/lang/traits"
 )
 
 // position is what the grammar wants at a place.
@@ -34,10 +34,10 @@ func (p position) admits(e entity) bool {
 	case p == inConstant:
 		return kind == KindConstant || kind == KindConstParameter || kind == KindEnum || kind == KindVariant
 	case p == inPattern:
-		return kind == KindConstant || kind == KindStruct || kind == KindEnum || kind == KindVariant || kind == KindImpl
+		return kind == KindConstant || kind == KindVariant || inType.admits(e)
 	default:
 		return kind == KindStruct || kind == KindEnum || kind == KindAlias || kind == KindPrimitive ||
-			kind == KindTypeParameter || kind == KindTrait || kind == KindImpl
+			kind == KindTypeParameter || kind == KindTrait
 	}
 }
 
@@ -70,10 +70,8 @@ func (c *completer) findPosition() position {
 		return inType
 	case kind == syntax.List && parent == parent.Parent().Bounds():
 		return inBound
-	case kind == syntax.List && parent == c.root.Where():
-		return inType
 	case kind == syntax.List:
-		return inNewName
+		return c.emptyPosition(parent)
 	case !child.Exists():
 		return c.emptyPosition(parent)
 	case child == parent.Type(), kind == syntax.TupleType, kind == syntax.FnType:
@@ -86,6 +84,8 @@ func (c *completer) findPosition() position {
 		return inExpression
 	case kind == syntax.Field, kind == syntax.MethodCall:
 		return inExpression
+	case kind == syntax.AssocBinding:
+		return inType
 	case kind == syntax.FieldInit, kind == syntax.FieldPattern:
 		return inFieldName
 	}
@@ -107,7 +107,8 @@ func (c *completer) patternPosition(pattern syntax.Node) position {
 	}
 	owner := ancestor(pattern, syntax.Let, syntax.Param, syntax.For, syntax.Arm, syntax.LetTest, syntax.Matches)
 	refutable := owner.Kind() == syntax.Arm || owner.Kind() == syntax.LetTest || owner.Kind() == syntax.Matches
-	if refutable || owner.Else().Exists() || c.previous.Text() == "::" {
+	first, _ := utf8.DecodeRuneInString(c.word.Text())
+	if refutable || owner.Else().Exists() || c.previous.Text() == "::" || unicode.IsUpper(first) {
 		return inPattern
 	}
 	return inNewName
@@ -118,81 +119,38 @@ func (c *completer) parameterIn(list syntax.Node) *term {
 	return c.parameterFor(c.genericOwner(list), c.indexIn(list))
 }
 
-// emptyPosition says what a new member of a node would be.
+// emptyPosition says what would follow the previous token in a node, where the parser has left nothing to go by.
 func (c *completer) emptyPosition(n syntax.Node) position {
-	switch kind := n.Kind(); {
-	case kind == syntax.Mod, kind == syntax.Impl, kind == syntax.Trait:
-		return c.itemPosition()
+	switch kind, previous := n.Kind(), c.previous.Text(); {
+	case c.startsClause():
+		return inType
 	case kind == syntax.StructLit, kind == syntax.StructPattern:
 		return inFieldName
 	case kind == syntax.Match, kind >= syntax.Binding:
 		return inPattern
-	case kind >= syntax.Int:
-		return inExpression
-	case kind >= syntax.TupleType, n.Is(syntax.Parenthesized):
+	case previous == "->", previous == ":" && (kind == syntax.Let || kind == syntax.Const || kind == syntax.Static):
 		return inType
+	case kind >= syntax.Int, previous == "=" && (kind == syntax.Const || kind == syntax.Static):
+		return inExpression
+	case kind >= syntax.TupleType, n.Is(syntax.Parenthesized), previous == "=":
+		return inType
+	case previous == "+", previous == ":" && (kind == syntax.Trait || kind == syntax.Alias || n == c.root.Generics() || c.isInWhere()):
+		return inBound
+	case previous == ":", kind == syntax.Impl && (previous == "impl" || previous == ">" || previous == "for"):
+		return inType
+	case kind == syntax.Mod, kind == syntax.Impl, kind == syntax.Trait:
+		return c.itemPosition()
 	}
 	return inNewName
 }
 
-// findExpected returns the type that is wanted at the cursor, or nil.
-func (c *completer) findExpected() *term {
-	t := c.wanted(c.slot())
-	if t == nil || t == constexpr.Unit || t.Has(constexpr.HasError) && t.Kind != constexpr.Adt {
-		return nil
-	}
-	return t
+// isInWhere reports whether the previous token is part of the item's where-clauses, or the comma after them.
+func (c *completer) isInWhere() bool {
+	return c.previous.Text() == "where" || c.root.Where().Exists() && touches(c.root.Where().Span(), c.previous.Start, c.previous.Start)
 }
 
-func (c *completer) wanted(parent, child syntax.Node) *term {
-	if child.Exists() && child == parent.Name() {
-		parent, child = parent.Parent(), parent // a field, a method or a binding
-	}
-	if child.Exists() && parent.Callee() == child {
-		parent, child = parent.Parent(), parent
-	}
-	if t := c.find(func(facts *model.Facts) *term { return facts.Expected[child.ID()] }); t != nil {
-		return t
-	}
-	switch {
-	case c.position == inConstant:
-		return c.parameterIn(parent).Type
-	case parent.Kind() == syntax.Match && !child.Exists():
-		return dereferenced(c.typeOf(parent.Value()))
-	case c.position == inPattern:
-		return dereferenced(c.typeOf(child))
-	case parent.Kind() == syntax.Call, parent.Kind() == syntax.MethodCall && child != parent.Value():
-		return c.argumentType(parent, c.indexIn(parent))
-	case parent.Kind() == syntax.Let:
-		return c.typeOf(parent.Type())
-	case parent.Kind() == syntax.Binary && child == parent.Right():
-		return c.typeOf(parent.Left())
-	case parent.Kind() == syntax.Return, parent == c.root.Body() && c.root.Kind() == syntax.Fn && child == parent.Value():
-		return c.db.Signature(c.def).Type
-	case c.isWholeConstant(child) && (parent.Kind() == syntax.ArrayType || parent.Kind() == syntax.Repeat):
-		return constexpr.Usize.Type()
-	}
-	return nil
-}
-
-// argumentType returns the type of an argument of a call of a function or a constructor, or nil.
-func (it *item) argumentType(call syntax.Node, index int) *term {
-	target := it.targetOf(calleeOf(call))
-	if e := (entity{def: target.Def}); !e.is(resolve.Fn) && !e.is(resolve.Struct) && !e.is(resolve.Variant) {
-		return nil
-	}
-	if call.Kind() == syntax.MethodCall {
-		index++
-	}
-	if inputs := traits.DeclaredSignature(it.db, target.Def).Inputs(); index < len(inputs) {
-		return traits.Normalize(it.db, it.def, constexpr.Substitute(inputs[index], target.Args))
-	}
-	return nil
-}
-
-func dereferenced(t *term) *term {
-	for t != nil && t.Kind == constexpr.Ref {
-		t = t.Elem()
-	}
-	return t
+func (c *completer) startsClause() bool {
+	parent, _ := c.slot()
+	isOutermost := parent == c.root || parent == c.root.Where() || parent.Kind() == syntax.BoundClause
+	return c.isInWhere() && isOutermost && (c.previous.Text() == "where" || c.previous.Text() == ",")
 }

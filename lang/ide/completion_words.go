@@ -76,7 +76,7 @@ func (c *completer) gatherWords() {
 	case inConstant:
 		c.addKeywords("true false")
 	case inType:
-		if parent, child := c.slot(); parent == c.root.Where() || parent.Kind() == syntax.BoundClause && child == parent.Type() {
+		if c.startsClause() {
 			c.addTemplates(KindKeyword, []template{{"const", "const { $0 }"}})
 		}
 	}

@@ -45,6 +45,9 @@ func cursorAt(file *syntax.File, offset int) cursor {
 		}
 		if token.End <= start && !isComment {
 			c.previous = source.Span{File: src, Start: token.Start, End: token.End}
+			if token.Kind == syntax.NumberToken && src.Text[token.End-1] == '.' {
+				c.previous.Start = token.End - 1 // in `pair.0.` the lexer sees a float
+			}
 			if change := nesting(src.Text[token.Start]); change > 0 {
 				opened = append(opened, token.Start)
 			} else if change < 0 && len(opened) > 1 {

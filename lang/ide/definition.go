@@ -96,6 +96,8 @@ func (it *item) typeAt(n syntax.Node) *term {
 	switch {
 	case parent.Type().Exists():
 		return it.typeOf(parent.Type())
+	case parent.Parent().Kind() == syntax.Param:
+		return it.typeOf(parent.Parent().Type())
 	case parent.Kind() == syntax.FieldInit:
 		return it.factsOf(parent.Value()).AdjustedTypeOf(parent.Value())
 	case parent.Kind() == syntax.FieldPattern:

@@ -63,8 +63,14 @@ func (it *item) meaning(name syntax.Node) entity {
 		}
 	case name == parent.Name() && declaresMember(parent):
 		return entity{node: parent}
+	case parent.Kind() == syntax.Binding && !it.root.Body().Exists():
+		return entity{node: name} // a parameter of a required method
 	case parent.Name() != name:
-		return entity{node: boundVariable(name)}
+		for param := range boundVariables(name) {
+			if param.Name().Text() == name.Text() {
+				return entity{node: param}
+			}
+		}
 	}
 	return entity{}
 }
@@ -99,24 +105,6 @@ func (it *item) used(n syntax.Node) entity {
 		}
 	}
 	return entity{}
-}
-
-// boundVariable returns the parameter of an enclosing for<..> that a name uses.
-func boundVariable(name syntax.Node) syntax.Node {
-	if int(name.ID()) >= name.Tree().HeaderLen() {
-		return syntax.Node{}
-	}
-	for outer := range ancestors(name) {
-		if outer.Kind() != syntax.BoundClause && outer.Kind() != syntax.BinderBound {
-			continue
-		}
-		for _, param := range outer.Generics().Items() {
-			if param.Name().Text() == name.Text() {
-				return param
-			}
-		}
-	}
-	return syntax.Node{}
 }
 
 // imported returns what a Name in a `use` stands for, or nil.

@@ -8,8 +8,10 @@ import (
 	"tally/lang/workspace"
 )
 
+const casesFolder = "../../testdata/cases"
+
 func TestEveryFixMendsItsDiagnostic(t *testing.T) {
-	for name, texts := range programsIn(t, "../../testdata/cases") {
+	for name, texts := range programsIn(t, casesFolder) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := snapshotOf(texts)

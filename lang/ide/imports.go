@@ -19,9 +19,9 @@ type importable struct {
 
 func (i importable) path() string { return i.module + spellName(i.Name) }
 
-// importables yields the items that code in a scope can name through modules, by shortest paths first. An item comes
-// once for each of its namespaces and exports.
-func (v *view) importables(scope *resolve.Def) iter.Seq[importable] {
+// importables yields the items with wanted names that code in a scope can reach through modules, by shortest paths
+// first. An item comes once for each of its namespaces and exports.
+func (v *view) importables(scope *resolve.Def, wanted func(name string) bool) iter.Seq[importable] {
 	return func(yield func(importable) bool) {
 		type module struct {
 			path string
@@ -38,7 +38,7 @@ func (v *view) importables(scope *resolve.Def) iter.Seq[importable] {
 				continue
 			}
 			seen[next.def] = true
-			for _, entry := range v.db.Exported(next.def) {
+			for _, entry := range v.exports(next.def, wanted) {
 				if !scope.IsWithin(entry.Within) || entry.Within != nil && entry.Def.Parent != next.def {
 					continue // a private import is no way to an item
 				}
@@ -46,7 +46,7 @@ func (v *view) importables(scope *resolve.Def) iter.Seq[importable] {
 				if entry.Def.Kind == resolve.Module {
 					queue = append(queue, module{found.path() + "::", entry.Def})
 				}
-				if !yield(found) {
+				if wanted(entry.Name) && !yield(found) {
 					return
 				}
 			}
@@ -54,15 +54,37 @@ func (v *view) importables(scope *resolve.Def) iter.Seq[importable] {
 	}
 }
 
+// exports lists a module's names, or at least its modules and those that are wanted. In a large program it pays not to
+// look the others up.
+func (v *view) exports(module *resolve.Def, wanted func(name string) bool) (entries []resolve.Entry) {
+	for _, it := range itemsOfModule(module) {
+		root := it.Root()
+		if root.Kind() == syntax.Use && root.Is(syntax.Public|syntax.PublicSuper) {
+			return v.db.Exported(module)
+		}
+		if name := root.Name().Text(); name != "" && (root.Kind() == syntax.Mod || wanted(name)) {
+			for _, space := range [...]resolve.Namespace{resolve.Types, resolve.Values} {
+				if found := v.db.Member(module, name, space); found.Status == resolve.Found && !found.Def.IsHidden() {
+					entries = append(entries, resolve.Entry{Name: name, Space: space, Binding: found})
+				}
+			}
+		}
+	}
+	return entries
+}
+
+func itemsOfModule(module *resolve.Def) []*syntax.Item {
+	if module.Node().Is(syntax.Braced) {
+		return module.Item.Nested()
+	} else if file := module.Contents(); file != nil {
+		return file.Items
+	}
+	return nil
+}
+
 // importEdit adds a `use` to the module of a scope, among the others in order.
 func importEdit(scope *resolve.Def, path string) Edit {
-	module, line := scope.Module(), "use "+path+";"
-	var items []*syntax.Item
-	if module.Node().Is(syntax.Braced) {
-		items = module.Item.Nested()
-	} else {
-		items = module.Contents().Items
-	}
+	items, line := itemsOfModule(scope.Module()), "use "+path+";"
 	var last syntax.Node
 	for _, it := range items {
 		if root := it.Root(); root.Kind() == syntax.Use {
@@ -84,7 +106,7 @@ func (v *view) pathTo(def, scope *resolve.Def) string {
 	if v.db.Lookup(scope, def.Name, resolve.Types).Def == def || v.db.Lookup(scope, def.Name, resolve.Values).Def == def {
 		return spellName(def.Name)
 	}
-	for found := range v.importables(scope) {
+	for found := range v.importables(scope, func(name string) bool { return name == def.Name }) {
 		if found.Def == def {
 			return found.path()
 		}

@@ -89,3 +89,19 @@ func (it *item) bindings(pattern syntax.Node) iter.Seq[syntax.Node] {
 		}
 	}
 }
+
+// boundVariables yields the parameters of the for<..> binders around a node, innermost first.
+func boundVariables(n syntax.Node) iter.Seq[syntax.Node] {
+	return func(yield func(syntax.Node) bool) {
+		if int(n.ID()) >= n.Tree().HeaderLen() {
+			return
+		}
+		for outer := range ancestors(n) {
+			for _, param := range outer.Generics().Items() {
+				if (outer.Kind() == syntax.BoundClause || outer.Kind() == syntax.BinderBound) && !yield(param) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package ide
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tally/constexpr"
@@ -16,12 +17,17 @@ const maxSteps = 32
 // steps lists the parts of a constant, innermost first, with what each comes to.
 type steps struct {
 	lines []string
+	// taken counts repeated steps too, which are listed once.
+	taken int
 	// stopped is set by a failure, or by the limit.
 	stopped bool
 }
 
 func (s *steps) add(part, result string) {
-	if s.lines = append(s.lines, part+" ⇒ "+result); len(s.lines) == maxSteps {
+	if line := part + " ⇒ " + result; !slices.Contains(s.lines, line) {
+		s.lines = append(s.lines, line)
+	}
+	if s.taken++; s.taken == maxSteps {
 		s.lines, s.stopped = append(s.lines, "…"), true
 	}
 }

@@ -2,121 +2,13 @@ package ide
 
 import (
 	"slices"
-	"strings"
 
 	"tally/constexpr"
 	"tally/lang/infer"
-	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/traits"
 )
-
-// importAfter is the number of bytes to type before items that need an import are offered.
-const importAfter = 2
-
-func (c *completer) gather() {
-	if c.within.End > 0 && (c.within.Kind != syntax.NumberToken || c.previous.Text() != ".") {
-		c.gatherInString()
-		return
-	}
-	switch c.position = c.findPosition(); c.position {
-	case inNewName:
-	case inItems, inAttribute:
-		c.gatherWords()
-	case inFieldName:
-		c.gatherFieldNames()
-	case inImport:
-		c.gatherImport()
-	default:
-		c.expected = c.findExpected()
-		switch c.previous.Text() {
-		case ".":
-			c.gatherMembers()
-		case "::":
-			c.gatherQualified(c.node.Parent().Qualifier())
-		default:
-			c.gatherScope()
-			c.gatherWords()
-			c.gatherUnimported()
-		}
-	}
-}
-
-// gatherInString offers what a format string can capture after a brace.
-func (c *completer) gatherInString() {
-	before := c.word.File.Text[:c.word.Start]
-	opened := (len(before)-len(strings.TrimRight(before, "{")))%2 == 1
-	if opened && (c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format) && c.within.Kind == syntax.StringToken {
-		c.gatherLocals()
-	}
-}
-
-func (c *completer) gatherLocals() {
-	for name := range c.localsAt(c.node, c.offset) {
-		c.add(name.Text(), entity{node: name}, c.typeAt(name))
-	}
-}
-
-func (c *completer) gatherScope() {
-	if c.position == inExpression {
-		c.gatherLocals()
-	}
-	if c.isChecked() {
-		generics := c.db.Generics(c.def)
-		for i, param := range generics.Params {
-			if e := (entity{node: latest(generics.Nodes[i])}); declaresMember(e.node) && c.position.admits(e) {
-				c.add(param.Name, e, param.Type)
-			}
-		}
-	}
-	scope := c.scopeAt(c.node)
-	c.gatherVariants(scope)
-	c.addEntries(c.db.Visible(scope), scope)
-}
-
-func (c *completer) addEntries(entries []resolve.Entry, scope *resolve.Def) {
-	c.candidates = slices.Grow(c.candidates, len(entries))
-	for _, entry := range entries {
-		if e := (entity{def: entry.Def}); scope.IsWithin(entry.Within) && c.position.admits(e) {
-			c.add(entry.Name, e, nil)
-		}
-	}
-}
-
-// gatherVariants offers, by their paths, the variants of an expected enum that are not in scope.
-func (c *completer) gatherVariants(scope *resolve.Def) {
-	if c.expected == nil || c.expected.Kind != constexpr.Adt {
-		return
-	}
-	enum := model.DefOf(c.expected)
-	for _, variant := range c.db.Members(enum) {
-		if c.db.Lookup(scope, variant.Name, resolve.Types).Def == variant {
-			continue
-		}
-		if path := c.pathTo(enum, scope); path != "" {
-			c.add(path+"::"+spellName(variant.Name), entity{def: variant}, nil)
-		}
-	}
-}
-
-func (c *completer) gatherUnimported() {
-	word := c.word.Text()
-	if c.incomplete = len(word) < importAfter; c.incomplete {
-		return
-	}
-	scope, seen := c.scopeAt(c.node), map[*resolve.Def]bool{}
-	for found := range c.importables(scope) {
-		e := entity{def: found.Def}
-		if !hasPrefixFold(found.Name, word) || seen[e.def] || !c.position.admits(e) {
-			continue
-		}
-		if seen[e.def] = true; c.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
-			added := c.add(found.Name, e, nil)
-			added.Import, added.nearness = found.path(), unimported
-		}
-	}
-}
 
 func (c *completer) gatherMembers() {
 	access := ancestor(c.node, syntax.Field, syntax.MethodCall)

@@ -1,0 +1,150 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"tally/constexpr"
+	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
+	"tally/lang/traits"
+)
+
+// importAfter is the number of bytes to type before items that need an import are offered.
+const importAfter = 2
+
+func (c *completer) gather() {
+	if c.within.End > 0 && (c.within.Kind != syntax.NumberToken || c.previous.Text() != ".") {
+		c.gatherInString()
+		return
+	}
+	switch c.position = c.findPosition(); c.position {
+	case inNewName:
+	case inItems, inAttribute:
+		c.gatherWords()
+	case inFieldName:
+		c.gatherFieldNames()
+	case inImport:
+		c.gatherImport()
+	default:
+		c.expected = c.findExpected()
+		switch c.previous.Text() {
+		case ".":
+			c.gatherMembers()
+		case "::":
+			c.gatherQualified(c.node.Parent().Qualifier())
+		default:
+			c.gatherScope()
+			c.gatherWords()
+			c.gatherUnimported()
+		}
+	}
+}
+
+// gatherInString offers what a format string can capture after a brace.
+func (c *completer) gatherInString() {
+	before := c.word.File.Text[:c.word.Start]
+	opened := (len(before)-len(strings.TrimRight(before, "{")))%2 == 1
+	inFormat := c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format
+	if c.within.Kind == syntax.StringToken && inFormat && (opened || c.node.Kind() == syntax.Name) {
+		c.gatherLocals()
+	}
+}
+
+func (c *completer) gatherLocals() {
+	for name := range c.localsAt(c.node, c.offset) {
+		c.add(name.Text(), entity{node: name}, c.typeAt(name))
+	}
+}
+
+func (c *completer) gatherScope() {
+	if c.position == inExpression {
+		c.gatherLocals()
+	}
+	for param := range boundVariables(c.node) {
+		if e := (entity{node: param}); c.position.admits(e) {
+			c.add(param.Name().Text(), e, c.typeOf(param.Type()))
+		}
+	}
+	c.gatherAssociatedTypes()
+	if c.isChecked() {
+		generics := c.db.Generics(c.def)
+		for i, param := range generics.Params {
+			if e := (entity{node: latest(generics.Nodes[i])}); declaresMember(e.node) && c.position.admits(e) {
+				c.add(param.Name, e, param.Type)
+			}
+		}
+	}
+	scope := c.scopeAt(c.node)
+	c.gatherVariants(scope)
+	c.addEntries(c.db.Visible(scope), scope)
+}
+
+// gatherAssociatedTypes offers those that can be set among the generic arguments of a trait.
+func (c *completer) gatherAssociatedTypes() {
+	list, child := c.slot()
+	if list.Kind() == syntax.AssocBinding && child == list.Name() {
+		list = list.Parent()
+	}
+	trait := c.used(c.genericOwner(list).Name())
+	if !trait.is(resolve.Trait) {
+		return
+	}
+	for _, super := range traits.Supertraits(c.db, trait.def, c.db.Generics(trait.def).Params) {
+		if super.Kind != model.Implements {
+			continue
+		}
+		for _, member := range c.db.Members(super.Def) {
+			if member.Kind == resolve.Alias {
+				c.add(member.Name, entity{def: member}, nil).nearness = local
+			}
+		}
+	}
+}
+
+func (c *completer) addEntries(entries []resolve.Entry, scope *resolve.Def) {
+	c.candidates = slices.Grow(c.candidates, len(entries))
+	for _, entry := range entries {
+		if e := (entity{def: entry.Def}); scope.IsWithin(entry.Within) && c.position.admits(e) {
+			c.add(entry.Name, e, nil)
+		}
+	}
+}
+
+// gatherVariants offers, by their paths, the variants of an expected enum that are not in scope.
+func (c *completer) gatherVariants(scope *resolve.Def) {
+	if c.expected == nil || c.expected.Kind != constexpr.Adt {
+		return
+	}
+	enum := model.DefOf(c.expected)
+	for _, variant := range c.db.Members(enum) {
+		if c.db.Lookup(scope, variant.Name, resolve.Types).Def == variant {
+			continue
+		}
+		if path := c.pathTo(enum, scope); path != "" {
+			c.add(path+"::"+spellName(variant.Name), entity{def: variant}, nil)
+		}
+	}
+}
+
+func (c *completer) gatherUnimported() {
+	word := c.word.Text()
+	if c.incomplete = len(word) < importAfter; c.incomplete {
+		return
+	}
+	scope, seen := c.scopeAt(c.node), map[*resolve.Def]bool{}
+	for found := range c.importables(scope, func(name string) bool { return hasPrefixFold(name, word) }) {
+		if c.incomplete = len(seen) == maxCompletions; c.incomplete {
+			return
+		}
+		e := entity{def: found.Def}
+		if seen[e.def] || !c.position.admits(e) {
+			continue
+		}
+		if seen[e.def] = true; c.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
+			added := c.add(found.Name, e, nil)
+			added.Import, added.nearness = found.path(), unimported
+		}
+	}
+}
