@@ -11,7 +11,7 @@ type File struct {
 // Parse parses a file, whose text is no longer than source.MaxSize.
 func Parse(src *source.File) *File { return parseFile(src, false) }
 
-// ParseLibrary parses a file of the library, where a function may lack its body.
+// ParseLibrary parses a file of the library, where a function may lack its body. It cannot be updated.
 func ParseLibrary(src *source.File) *File { return parseFile(src, true) }
 
 func parseFile(src *source.File, library bool) *File {

@@ -9,9 +9,11 @@ import (
 
 // Item is the identity of an item, which lasts while the text is edited.
 type Item struct {
-	latest *Tree
-	parent *Item
-	file   *File
+	// latest is read through tree, unless the item cannot be deferred.
+	latest   *Tree
+	deferred *deferred
+	parent   *Item
+	file     *File
 	// offset is where the item starts, from the start of its parent, or of the file if it has none.
 	offset int32
 	// reach bounds the bytes, from the item's start, that its parse depends on, and setting is all else that it does.
@@ -19,18 +21,18 @@ type Item struct {
 	setting setting
 	// lastIndent is the indentation of the line of the token after the item.
 	lastIndent int32
-	// faulty says that the item, or one inside it, has problems.
+	// faulty says that the item, or one inside it, may have problems.
 	faulty bool
 }
 
 // Root returns the item's node in its latest tree.
-func (it *Item) Root() Node { return it.latest.Root() }
+func (it *Item) Root() Node { return it.tree().Root() }
 
 // Parent returns the item that this one is written in, or nil at the top of a file.
 func (it *Item) Parent() *Item { return it.parent }
 
 // Nested returns the items written directly in this one, in source order.
-func (it *Item) Nested() []*Item { return it.latest.nested }
+func (it *Item) Nested() []*Item { return it.Outline().tree.nested }
 
 // File returns the file that holds the item.
 func (it *Item) File() *File { return it.file }
@@ -48,7 +50,7 @@ func (it *Item) start() int {
 
 // latest returns n's counterpart in the latest tree of its item. An outdated node may have none, and gets the root.
 func (n Node) latest() *node {
-	nodes := n.tree.item.latest.nodes
+	nodes := n.tree.item.tree().nodes
 	if int(n.id) >= len(nodes) {
 		return &nodes[rootID]
 	}

@@ -44,7 +44,10 @@ func (l *lexer) scan() {
 			lineStart = i
 			continue
 		}
-		tok, end := l.token(i)
+		tok, end := singles[l.at(i)], i+1
+		if tok == tEOF {
+			tok, end = l.token(i)
+		}
 		if tok == tSpace || tok == tComment && !l.keepComments {
 			i = end
 			continue
@@ -58,7 +61,7 @@ func (l *lexer) scan() {
 	}
 }
 
-// token returns the token that starts at i, and its end.
+// token returns the token that starts at i, and its end, unless it is one of the singles.
 func (l *lexer) token(i int) (token, int) {
 	if i >= len(l.text) {
 		return tEOF, i
@@ -66,9 +69,6 @@ func (l *lexer) token(i int) (token, int) {
 	c := l.text[i]
 	if isLetter(c) {
 		return l.wordAt(i)
-	}
-	if tok := singles[c]; tok != tEOF {
-		return tok, i + 1
 	}
 	next := l.at(i + 1)
 	switch c {
@@ -217,11 +217,18 @@ func (l *lexer) identifierAt(i int) bool {
 	return startsIdentifier(r)
 }
 
+var continuesWord = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLetter(byte(c)) || isDigit(byte(c))
+	}
+	return table
+}()
+
 // identifierEnd returns the end of the letters, digits and marks that start at i.
 func identifierEnd(text string, i int) int {
 	for i < len(text) {
 		c := text[i]
-		if isLetter(c) || isDigit(c) {
+		if continuesWord[c] {
 			i++
 			continue
 		}

@@ -144,6 +144,9 @@ func parseDigits(digits string, radix uint64) (value constexpr.Bits, ok bool) {
 
 // numberFault says what is wrong with a number, if anything.
 func numberFault(number string, isFloat bool) string {
+	if len(number) == 1 {
+		return ""
+	}
 	digits, radix, suffix := splitNumber(number)
 	if p := suffixType(suffix); suffix != "" && !(isFloat && p.IsFloat() || !isFloat && p.IsInteger()) {
 		return "invalid suffix " + quote(suffix) + " for this number"

@@ -36,6 +36,11 @@ func (p *parser) nextItem(where place) *Item {
 	if item := p.reuseItem(where); item != nil {
 		return item
 	}
+	if p.library {
+		if item := p.skimFunction(where); item != nil {
+			return item
+		}
+	}
 	return p.build(where, func() ID { return p.itemRoot(where) })
 }
 

@@ -194,7 +194,8 @@ func (p *parser) build(where place, production func() ID) *Item {
 	item := &Item{parent: outer.item, file: p.file, offset: p.start - outer.base, setting: p.settingIn(where)}
 	item.latest = &Tree{item: item}
 	if len(p.spare) == 0 {
-		p.spare = append(p.spare, &builder{})
+		const typical = 64
+		p.spare = append(p.spare, &builder{nodes: make([]node, 0, typical), edges: make([]ID, 0, 2*typical)})
 	}
 	b := p.spare[len(p.spare)-1]
 	*b = builder{

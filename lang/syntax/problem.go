@@ -54,14 +54,14 @@ func (f *File) Diagnostics() []*diag.Diagnostic {
 func appendProblems(problems []problem, items []*Item) []problem {
 	for _, item := range items {
 		if item.faulty {
-			problems = appendProblems(append(problems, item.latest.problems...), item.Nested())
+			problems = appendProblems(append(problems, item.tree().problems...), item.Nested())
 		}
 	}
 	return problems
 }
 
 // HasErrors reports whether the parser found fault with the item's own text, that of nested items aside.
-func (it *Item) HasErrors() bool { return len(it.latest.problems) > 0 }
+func (it *Item) HasErrors() bool { return len(it.tree().problems) > 0 }
 
 func (p *parser) stretch(start, end int32) stretch {
 	return stretch{p.item.latest, start - p.base, end - p.base}
