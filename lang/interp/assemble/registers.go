@@ -42,7 +42,7 @@ func effectOf(in *machine.Instruction) effect {
 	case op >= machine.WideAdd && op <= machine.Arithmetic, op == machine.Convert:
 		return effect{reads: [2]span{scalar(in.Prim, in.B), scalar(in.Prim, in.C)}, writes: word(in.A), opaque: true}
 	case op <= machine.Sqrt:
-		return effect{operands: [3]*int32{&in.B, &in.C}, writes: word(in.A), opaque: in.E == machine.Flags}
+		return effect{operands: [3]*int32{&in.B, &in.C}, writes: word(in.A), opaque: op < machine.Truncate && in.E == machine.Flags}
 	case op.IsBranch(), op == machine.Store:
 		return effect{operands: [3]*int32{&in.B, &in.C}}
 	case op == machine.Address, op == machine.FrameElement:

@@ -4,7 +4,6 @@ package builtin
 import (
 	"errors"
 	"math"
-	"math/big"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -95,15 +94,4 @@ func ParseFloat(text string, p constexpr.Primitive) (Bits, bool) {
 		return constexpr.FromFloat(p, x), !errors.Is(err, strconv.ErrSyntax) && !strings.ContainsAny(text, "xX_")
 	}
 	return constexpr.FromFloat(p, math.Float64frombits(0x7FF8<<48)), true
-}
-
-// mulAdd32 rounds once, which going through an f64 would not.
-func mulAdd32(a, b, c float64) float64 {
-	sum := math.FMA(a, b, c)
-	if math.IsInf(sum, 0) || math.IsNaN(sum) || sum == 0 {
-		return sum
-	}
-	const exact = 1024
-	rounded, _ := new(big.Float).SetPrec(exact).Add(big.NewFloat(a*b), big.NewFloat(c)).Float32()
-	return float64(rounded)
 }

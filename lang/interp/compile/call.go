@@ -23,6 +23,9 @@ const (
 	longestInlinedIn = 1 << 12
 )
 
+// largestForgotten is the size of the largest result that is cleared before a call.
+const largestForgotten = 8 * shape.Word
+
 // callee is something that can be called.
 type callee struct {
 	// typ is the FnDef of what runs, or the type of a closure.
@@ -237,6 +240,12 @@ func (c *compiler) transfer(target *callee, call instruction, args []operand, no
 		shift := c.allocate(&shape.Shape{Size: int(end - frame)}).register - frame
 		c.moveRegisters(params[0].register+shift, params[0].register, end-params[0].register)
 		frame, result.register, end = frame+shift, result.register+shift, end+shift
+	}
+	if c.loops > 0 && target.result.Has(shape.Owns) && target.result.Size <= largestForgotten {
+		// The result of the last turn must not be kept alive while that of this one is built.
+		for offset := 0; offset < target.result.Size; offset += shape.Word {
+			c.store(result.word(offset), usize(0))
+		}
 	}
 	call.A, call.E = frame, end-frame
 	c.Emit(call)

@@ -35,7 +35,7 @@ func (c *compiler) demand(body syntax.Node) {
 	visit = func(n syntax.Node) bool {
 		switch target := c.facts.TargetOf(n); {
 		case n.Kind() == syntax.Name || n.Kind() == syntax.Path:
-			if isConstant(target) {
+			if _, tied := c.ringCell(n); isConstant(target) && !tied {
 				attempt(n, func() { c.importItem(target.Def, c.concreteAll(target.Args, c.Args)) })
 			}
 		case n.Kind() == syntax.ConstBlock:

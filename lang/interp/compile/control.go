@@ -132,12 +132,35 @@ func (c *compiler) let(n syntax.Node) {
 		c.Bind(no)
 		c.discard(n.Else())
 		c.Bind(yes)
+	case c.isVariable(pattern) && n.Value().Kind() == syntax.Repeat && c.flagged[c.keyOf(pattern.Name())]:
+		// A large array is built where it will live, so that it is not there twice.
+		element := c.value(n.Value().Value(), nil)
+		array := c.onHeap(c.shapeAt(n.Value()))
+		c.fill(array, element)
+		c.define(c.facts.TargetOf(pattern.Name()).Index, array)
 	case c.isVariable(pattern):
 		c.bindAll(pattern, c.value(n.Value(), nil))
+	case c.namesEachElement(pattern, n.Value()):
+		for i, element := range n.Value().Items() {
+			c.bindAll(pattern.At(i), c.value(element, nil))
+		}
 	default:
 		m := matcher{compiler: c, subject: c.place(n.Value(), c.bindsMutably(pattern))}
 		m.arm(pattern, syntax.Node{}, 0)
 	}
+}
+
+// namesEachElement recognizes `let (a, b) = (x, y)`, whose tuple need not be built.
+func (c *compiler) namesEachElement(pattern, value syntax.Node) bool {
+	if pattern.Kind() != syntax.TuplePattern || value.Kind() != syntax.Tuple {
+		return false
+	}
+	for _, element := range pattern.Items() {
+		if !c.isVariable(element) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *compiler) conditional(n syntax.Node, hint *operand) operand {

@@ -12,6 +12,7 @@ import (
 	"tally/lang/interp/memory"
 	"tally/lang/interp/shape"
 	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
 
@@ -30,8 +31,10 @@ type compiler struct {
 	*scope
 	// top is the first free register, and frameSize the greatest that it has been.
 	top, frameSize int32
-	// loops counts the loops around the code being compiled.
-	loops int
+	// loops counts the loops around the code being compiled, and nesting the expressions.
+	loops, nesting int
+	// ring holds the places of the statics that are evaluated together because they refer to each other.
+	ring map[*resolve.Def]operand
 
 	// flagged holds the variables that live on the heap and the moves that copy. It grows from pass to pass.
 	flagged map[key]bool
@@ -95,8 +98,12 @@ func (c *compiler) root(root Root) *shape.Shape {
 	if body.Kind() == syntax.ConstBlock && len(c.facts.AdjustmentsOf(body)) == 0 {
 		body = body.Body()
 	}
-	c.demand(body)
 	dest := c.allocate(c.shapeOf(typ))
+	if ring := c.ringOfRoot(); len(ring) > 0 {
+		c.finish(dest, c.tie(ring))
+		return dest.shape
+	}
+	c.demand(body)
 	c.finish(dest, c.run(body, dest.shape, &dest))
 	return dest.shape
 }

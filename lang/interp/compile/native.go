@@ -35,7 +35,7 @@ func (c *compiler) callOut(op machine.Op, reads []operand, f func(machine.Frame)
 	for _, v := range reads {
 		start, end = min(start, v.register), max(end, v.register+int32(v.shape.Room()))
 	}
-	c.Emit(instruction{Op: op, B: min(start, end), D: max(end-start, 0), K: c.Machine.AddNative(f)})
+	c.Emit(instruction{Op: op, B: min(start, end), D: max(end-start, 0), E: c.top, K: c.Machine.AddNative(f)})
 }
 
 // view returns the value in registers of the running function.

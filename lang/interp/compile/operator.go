@@ -226,9 +226,7 @@ func (c *compiler) cast(v operand, to *shape.Shape, hint *operand) operand {
 	case v.mode == immediate:
 		return c.constant(to.Prim, constexpr.Convert(from.Prim, to.Prim, v.bits()))
 	case from.Prim.IsFloat() || to.Prim.IsFloat():
-		dest := c.destination(to, hint)
-		c.Emit(instruction{Op: machine.Convert, Shift: shiftFor(from), Prim: from.Prim, A: dest.register, B: v.register, E: int32(to.Prim)})
-		return dest
+		return c.convert(v, to, hint)
 	case to.Size > shape.Word && from.Size <= shape.Word:
 		return c.widen(v, c.destination(to, hint))
 	case to.Size == from.Size, to.Size > from.Size && !from.Prim.IsSigned(), to.Size == shape.Word && from.Size > shape.Word:
@@ -236,6 +234,20 @@ func (c *compiler) cast(v operand, to *shape.Shape, hint *operand) operand {
 	}
 	dest := c.destination(to, hint)
 	c.Emit(instruction{Op: machine.Truncate, Shift: shiftFor(from), A: dest.register, B: v.register, K: ^uint64(0) >> shiftFor(to)})
+	return dest
+}
+
+// convert casts to or from a float.
+func (c *compiler) convert(v operand, to *shape.Shape, hint *operand) operand {
+	in := instruction{Op: machine.Convert, Shift: shiftFor(to), E: int32(to.Prim)}
+	if !v.shape.Prim.IsFloat() && v.shape.Size <= shape.Word {
+		if in.Op = machine.IntegerToFloat; v.shape.Prim.IsSigned() {
+			v, in.K = c.cast(v, shape.Primitive(constexpr.I64), nil), 1
+		}
+	}
+	dest := c.destination(to, hint)
+	in.Prim, in.A, in.B = v.shape.Prim, dest.register, v.register
+	c.Emit(in)
 	return dest
 }
 

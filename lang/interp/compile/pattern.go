@@ -23,35 +23,6 @@ type matcher struct {
 	tagged, tag operand
 }
 
-func (c *compiler) match(n syntax.Node, hint *operand) operand {
-	mutable := false
-	for _, arm := range n.Items() {
-		mutable = mutable || c.bindsMutably(arm.Pattern())
-	}
-	e := c.newExit(c.shapeAt(n), hint)
-	m := matcher{compiler: c, subject: c.place(n.Value(), mutable)}
-	if m.tagged = m.subject; m.tagged.shape.Kind == shape.Reference && m.tagged.mode != inMemory && n.Len() > 2 {
-		m.tagged = c.deref(m.tagged)
-	}
-	if m.tagged.shape.Kind == shape.Enum && m.tagged.mode == inMemory {
-		m.tag = c.tagOf(m.tagged)
-	}
-	for i, arm := range n.Items() {
-		mark, next := c.top, c.Label()
-		// The arms are exhaustive, so the last needs no test.
-		if i == n.Len()-1 && !arm.Condition().Exists() {
-			m.arm(arm.Pattern(), syntax.Node{}, 0)
-			return c.join(e, c.value(arm.Body(), &e.dest))
-		}
-		m.arm(arm.Pattern(), arm.Condition(), next)
-		c.leaveBy(e, arm.Body())
-		c.top = mark
-		c.Bind(next)
-	}
-	c.unreachable()
-	return c.join(e, never)
-}
-
 // isVariable reports whether a pattern is just a name that takes a value.
 func (c *compiler) isVariable(n syntax.Node) bool {
 	return n.Kind() == syntax.Binding && !n.Pattern().Exists() && len(c.facts.AdjustmentsOf(n)) == 0 &&

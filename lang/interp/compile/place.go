@@ -63,7 +63,12 @@ func (c *compiler) adjusted(n syntax.Node, mutable bool, hint *operand) (v opera
 	if c.Dead() {
 		return never, true
 	}
-	v, isPlace = c.unadjusted(n, wantsMutable(steps, mutable), hint)
+	if c.nesting++; c.nesting%nestingPerStack == 0 {
+		v, isPlace = c.onNewStack(n, wantsMutable(steps, mutable), hint)
+	} else {
+		v, isPlace = c.unadjusted(n, wantsMutable(steps, mutable), hint)
+	}
+	c.nesting--
 	for i, step := range steps {
 		if c.Dead() {
 			break
@@ -87,6 +92,22 @@ func (c *compiler) adjusted(n syntax.Node, mutable bool, hint *operand) (v opera
 	return v, isPlace
 }
 
+// nestingPerStack keeps the longest chains of operators and methods well within the limit of one goroutine's stack.
+const nestingPerStack = 1 << 12
+
+// onNewStack is unadjusted on a goroutine of its own.
+func (c *compiler) onNewStack(n syntax.Node, mutable bool, hint *operand) (v operand, isPlace bool) {
+	done := make(chan any)
+	go func() {
+		defer func() { done <- recover() }()
+		v, isPlace = c.unadjusted(n, mutable, hint)
+	}()
+	if cause := <-done; cause != nil {
+		panic(cause)
+	}
+	return v, isPlace
+}
+
 // wantsMutable reports whether steps may write to the place that they start from.
 func wantsMutable(steps []model.Adjustment, atEnd bool) bool {
 	for _, step := range steps {
@@ -104,6 +125,9 @@ func (c *compiler) unadjusted(n syntax.Node, mutable bool, hint *operand) (v ope
 	case syntax.Name, syntax.Path:
 		if target := c.facts.TargetOf(n); target.Kind == model.ToLocal {
 			return c.locals[target.Index], true
+		}
+		if cell, ok := c.ringCell(n); ok {
+			return cell, true
 		}
 		return c.named(n, hint), false
 	case syntax.Field:

@@ -11,7 +11,7 @@ import (
 // onHeap returns a fresh place that lasts while it can be reached.
 func (c *compiler) onHeap(s *shape.Shape) operand {
 	address := c.allocate(shape.Usize).register
-	c.native(nil, func(f machine.Frame) { f.SetWord(address, f.Memory.Allocate(s, 1)) })
+	c.native(nil, func(f machine.Frame) { f.Allocate(address, s, 1) })
 	return operand{shape: s, mode: inMemory, register: address}
 }
 

@@ -22,7 +22,7 @@ func (c *compiler) newElements(s *shape.Shape, count operand) operand {
 	}
 	element := c.Shapes.Elem(s).Elem
 	c.native([]operand{dest.word(shape.LengthOffset)}, func(f machine.Frame) {
-		f.SetWord(dest.register, f.Memory.Allocate(element, f.Word(dest.register+shape.LengthOffset)))
+		f.Allocate(dest.register, element, f.Word(dest.register+shape.LengthOffset))
 	})
 	return dest
 }
@@ -88,9 +88,7 @@ func grow(f machine.Frame, vec int32, element *shape.Shape, needed uint64) {
 		spare = min(spare, max(uint64(max(f.Memory.Available(), 0)/element.Size)/4, length/8))
 	}
 	capacity := max(needed, length+spare)
-	address := f.Memory.Allocate(element, capacity)
-	f.Memory.Copy(address, f.Word(vec), element.Times(length))
-	f.SetWord(vec, address)
+	f.SetWord(vec, f.Memory.Reallocate(element, f.Word(vec), length, capacity))
 	f.SetWord(vec+shape.CapacityOffset, capacity)
 }
 

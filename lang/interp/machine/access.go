@@ -10,14 +10,24 @@ import (
 
 // The helpers of Machine.execute. Each is small enough for Go to inline.
 
+// masks holds the greatest unsigned integer for each Shift.
+var masks = [256]uint64{0: math.MaxUint64, 64 - 32: math.MaxUint32, 64 - 16: math.MaxUint16, 64 - 8: math.MaxUint8}
+
 func at(fp unsafe.Pointer, register int32) *uint64 { return (*uint64)(unsafe.Add(fp, register)) }
 
 func wide(fp unsafe.Pointer, register int32) *[2]uint64 {
 	return (*[2]uint64)(unsafe.Add(fp, register))
 }
 
+// setWide writes word by word, which is also how the value will be read.
+func setWide(fp unsafe.Pointer, register int32, lo, hi uint64) {
+	*at(fp, register), *at(fp, register+shape.Word) = lo, hi
+}
+
+// copyWords copies two words or more.
 func copyWords(to, from unsafe.Pointer, size int32) {
-	for offset := int32(0); offset < size; offset += shape.Word {
+	*at(to, 0), *at(to, shape.Word) = *at(from, 0), *at(from, shape.Word)
+	for offset := int32(2 * shape.Word); offset < size; offset += shape.Word {
 		*at(to, offset) = *at(from, offset)
 	}
 }
@@ -37,7 +47,7 @@ func (in *Instruction) x(fp unsafe.Pointer) uint64 { return *at(fp, in.C) + in.K
 
 func (in *Instruction) width() uint64 { return 64 - uint64(in.Shift) }
 
-func (in *Instruction) mask() uint64 { return math.MaxUint64 >> (in.Shift & 63) }
+func (in *Instruction) mask() uint64 { return masks[in.Shift] }
 
 // high moves a narrow integer to the top of a word, where it compares and overflows as an int64 does.
 func (in *Instruction) high(word uint64) int64 { return int64(word << (in.Shift & 63)) }

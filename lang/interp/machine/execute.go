@@ -23,9 +23,11 @@ const (
 //
 //nolint:gocyclo,gocognit,cyclop,funlen,maintidx,gosec // as explained above
 func (m *Machine) execute() {
-	in, fp, fuel := &m.code[m.pc], unsafe.Pointer(&m.Memory.Segments[0][m.frame]), m.fuel
+	in, fp, fuel := &m.code[m.pc-1], unsafe.Pointer(&m.Memory.Segments[0][m.frame]), m.fuel
 	for {
-		switch in.Op {
+		// Advancing here lets each case jump straight back. So a branch or a call goes to just before its target.
+		switch in = in.next(); in.Op {
+		case Nop:
 		case Move:
 			*at(fp, in.A) = in.x(fp)
 		case MoveMany:
@@ -35,8 +37,9 @@ func (m *Machine) execute() {
 			copyWords(unsafe.Add(fp, in.A), unsafe.Add(fp, in.B), in.D)
 
 		case Add:
-			sum, carry := bits.Add64(*at(fp, in.B), in.x(fp), 0)
-			if carry != 0 || sum > in.mask() {
+			b := *at(fp, in.B)
+			sum := b + in.x(fp)
+			if sum < b || sum > in.mask() {
 				goto stop
 			}
 			*at(fp, in.A) = sum
@@ -153,30 +156,37 @@ func (m *Machine) execute() {
 			if in.E != Wraps && (carry != 0 || in.Prim.IsSigned() && int64(b[1]|c[1]|hi) < 0) {
 				goto stop
 			}
-			*wide(fp, in.A) = [2]uint64{lo, hi}
+			setWide(fp, in.A, lo, hi)
 		case WideMul:
 			b, c := wide(fp, in.B), wide(fp, in.C)
 			hi, lo := bits.Mul64(b[0], c[0])
 			if in.E != Wraps && (b[1]|c[1] != 0 || in.Prim.IsSigned() && int64(hi) < 0) {
 				goto stop
 			}
-			*wide(fp, in.A) = [2]uint64{lo, hi + b[0]*c[1] + b[1]*c[0]}
+			setWide(fp, in.A, lo, hi+b[0]*c[1]+b[1]*c[0])
 		case WideRem:
 			b, c := wide(fp, in.B), wide(fp, in.C)
 			if c[1] != 0 || c[0] <= b[1] || int64(b[1]) < 0 && in.Prim.IsSigned() {
 				goto stop
 			}
 			_, remainder := bits.Div64(b[1], b[0], c[0])
-			*wide(fp, in.A) = [2]uint64{remainder, 0}
+			setWide(fp, in.A, remainder, 0)
 		case WideShr:
 			b, x := wide(fp, in.B), in.x(fp)
 			if x >= 128 || int64(b[1]) < 0 && in.Prim.IsSigned() {
 				goto stop
 			}
-			*wide(fp, in.A) = [2]uint64{b[0]>>x | b[1]<<(64-x) | b[1]>>(x-64), b[1] >> x}
+			setWide(fp, in.A, b[0]>>x|b[1]<<(64-x)|b[1]>>(x-64), b[1]>>x)
 
 		case Truncate:
 			*at(fp, in.A) = uint64(in.signed(*at(fp, in.B))) & in.K
+		case IntegerToFloat:
+			// Within 53 bits an f64 is exact, so that an f32 is rounded only once.
+			b := int64(*at(fp, in.B))
+			if uint64(b>>52+int64(in.K)) > in.K {
+				goto stop
+			}
+			*at(fp, in.A) = in.round(float64(b))
 
 		case IfEqual:
 			if *at(fp, in.B) == in.x(fp) {
@@ -221,8 +231,9 @@ func (m *Machine) execute() {
 		case Jump:
 			goto jump
 		case AddThenIfLess:
-			sum, carry := bits.Add64(*at(fp, in.B), in.x(fp), 0)
-			if carry != 0 || sum > in.mask() {
+			b := *at(fp, in.B)
+			sum := b + in.x(fp)
+			if sum < b || sum > in.mask() {
 				goto stop
 			}
 			*at(fp, in.A) = sum
@@ -306,7 +317,6 @@ func (m *Machine) execute() {
 			fp = unsafe.Add(fp, in.A)
 			*at(fp, Zero) = 0
 			in = m.instructionAt(in.B)
-			continue
 		case MoveThenReturn:
 			*at(fp, in.A) = in.x(fp)
 			in = in.next()
@@ -322,7 +332,6 @@ func (m *Machine) execute() {
 		default:
 			goto stop
 		}
-		in = in.next()
 		continue
 
 	jump:
@@ -336,7 +345,6 @@ func (m *Machine) execute() {
 	load:
 		if p := m.locate(*at(fp, in.B)+in.K, in.width()/8); p != nil {
 			*at(fp, in.A) = in.load(p)
-			in = in.next()
 			continue
 		}
 		goto stop
@@ -344,7 +352,6 @@ func (m *Machine) execute() {
 	store:
 		if p := m.locate(*at(fp, in.B)+in.K, in.width()/8); p != nil {
 			in.store(p, *at(fp, in.C)+uint64(in.E))
-			in = in.next()
 			continue
 		}
 

@@ -84,7 +84,9 @@ const (
 
 	Truncate // a = b, extended by its sign from the width that Shift gives, & K
 	Convert  // a = b as the primitive E
-	Sqrt     // a = the root of b
+	// IntegerToFloat is a Convert from 64 bits, with K 1 if they are signed, to the float that Shift gives.
+	IntegerToFloat
+	Sqrt // a = the root of b
 
 	// These go to A if their condition on b and x holds, and then count D steps.
 	IfEqual
@@ -112,7 +114,7 @@ const (
 	Call         // calls the code at B, whose frame takes C bytes; D is 1 if it counts among the frames
 	CallIndirect // calls the function that b points to
 	Return       // leaves a result of E bytes
-	Native       // calls the native K, which reads no more than the D bytes from register B on
+	Native       // calls the native K, which reads at most D bytes from register B on; those from E on are dead
 	Fail         // is a Native that does not return
 
 	// These do the work of the instruction that they replace, and then that of the next, to save a dispatch.

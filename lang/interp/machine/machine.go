@@ -37,7 +37,7 @@ type Machine struct {
 	Memory memory.Memory
 	limits Limits
 
-	// code holds all the functions, with their branches and calls in bytes.
+	// code holds a Nop and then all the functions. Their branches and calls count in bytes.
 	code      []Instruction
 	functions []loaded
 	// linked maps a fn pointer to its index in functions.
@@ -80,6 +80,7 @@ func (m *Machine) AddNative(f func(Frame)) uint64 {
 // Start makes a function without arguments the one to run.
 func (m *Machine) Start(main *Function) {
 	m.growStack(main.FrameSize)
+	m.code, m.pc = make([]Instruction, 1, 1+len(main.Code)), 1
 	m.load(main)
 }
 
@@ -103,15 +104,10 @@ func (m *Machine) Run(env Environment) uint64 {
 func (m *Machine) load(f *Function) {
 	entry := len(m.code)
 	m.functions = append(m.functions, loaded{f, entry})
-	if entry == 0 {
-		m.code = f.Code
-	} else {
-		m.code = append(m.code, f.Code...)
-	}
-	f.Code = nil
+	m.code, f.Code = append(m.code, f.Code...), nil
 	for i := entry; i < len(m.code); i++ {
 		if in := &m.code[i]; in.Op.IsBranch() {
-			in.A *= int32(stride)
+			in.A = (in.A - 1) * int32(stride)
 		}
 	}
 }
@@ -135,11 +131,13 @@ func (m *Machine) functionAt(pc int) loaded {
 	return m.functions[sort.Search(len(m.functions), func(i int) bool { return m.functions[i].entry > pc })-1]
 }
 
+// roots returns the part of the stack that is in use during a native or a call, which is all that allocates.
 func (m *Machine) roots() []byte {
 	if !m.Started() {
 		return nil
 	}
-	return m.Memory.Segments[0][:m.frame+m.functionAt(m.pc).FrameSize]
+	in := &m.code[m.pc]
+	return m.Memory.Segments[0][:m.frame+int(in.A+in.E)]
 }
 
 // trace returns the call stack. Of a long run of the library's frames, as in comparing two lists, it keeps few.

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,13 @@ func (f Frame) Word(register int32) uint64 { return f.Memory.Word(f.Address(regi
 
 // SetWord writes a register.
 func (f Frame) SetWord(register int32, word uint64) { f.Memory.SetWord(f.Address(register), word) }
+
+// Allocate sets a register to the address of count new values. What an earlier turn left there is not kept alive.
+func (f Frame) Allocate(register int32, of *shape.Shape, count uint64) {
+	word := f.Memory.Bytes(f.Address(register), shape.Word)
+	binary.LittleEndian.PutUint64(word, 0)
+	binary.LittleEndian.PutUint64(word, f.Memory.Allocate(of, count))
+}
 
 // Bits returns the scalar that starts at a register.
 func (f Frame) Bits(p constexpr.Primitive, register int32) constexpr.Bits {
@@ -53,7 +61,7 @@ func (m *Machine) step(env Environment) {
 		m.natives[in.K](f)
 	case op >= Add && op <= Arithmetic, op == AddThenIfLess, op == AddSignedThenIfLess:
 		f.arithmetic(in)
-	case op == Convert:
+	case op == Convert, op == IntegerToFloat:
 		to := constexpr.Primitive(in.E)
 		f.SetBits(to, in.A, constexpr.Convert(in.Prim, to, f.Bits(in.Prim, in.B)))
 	case op == MoveMany:
@@ -114,7 +122,7 @@ func (m *Machine) call(f Frame, env Environment) {
 			in.K = f.Word(in.B)
 		}
 		callee := m.link(in.K, env)
-		in.B, in.C = int32(callee.entry*stride), int32(callee.FrameSize)
+		in.B, in.C = int32((callee.entry-1)*stride), int32(callee.FrameSize)
 		if in.Op == Link {
 			in.Op, in.D = Call, int32(truth(callee.Counted))
 			m.code[m.pc] = in
@@ -132,7 +140,7 @@ func (m *Machine) call(f Frame, env Environment) {
 	if in.Op == CallIndirect {
 		m.calls[m.depth] = int32(m.pc * stride)
 		m.depth, m.framesLeft, m.fuel = m.depth+1, m.framesLeft-int(in.D), m.fuel-1
-		m.pc, m.frame = int(in.B)/stride, m.frame+int(in.A)
+		m.pc, m.frame = int(in.B)/stride+1, m.frame+int(in.A)
 		f.SetWord(in.A+Zero, 0)
 	}
 }

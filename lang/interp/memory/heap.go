@@ -104,6 +104,17 @@ func (m *Memory) Allocate(of *shape.Shape, count uint64) uint64 {
 	}
 }
 
+// Reallocate copies the count values at an address to where there is room for more. The old ones do not count towards
+// the limit meanwhile, as they are about to be garbage.
+func (m *Memory) Reallocate(of *shape.Shape, address, count, capacity uint64) uint64 {
+	size := len(m.Bytes(address, of.Times(count)))
+	m.fixed -= size
+	moved := m.Allocate(of, capacity)
+	m.fixed += size
+	m.Copy(moved, address, size)
+	return moved
+}
+
 func classify(size int) (class, cell int) {
 	words := (size + shape.Word - 1) / shape.Word
 	switch {
