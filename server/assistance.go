@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -33,17 +34,27 @@ func (q *query) completionItem(c ide.Completion, rank int, replaced protocol.Ran
 	if c.Snippet != "" && supported.SnippetSupport {
 		edit.NewText, item.InsertTextFormat = c.Snippet, protocol.InsertTextFormatSnippet
 	}
-	detail := c.Detail
-	if c.Import != "" {
-		detail = "use " + c.Import
+	if c.Detail != "" {
+		item.Detail.Set(c.Detail)
 	}
-	if detail != "" {
-		item.Detail.Set(detail)
-		if supported.LabelDetailsSupport {
-			item.LabelDetails = &protocol.CompletionItemLabelDetails{Description: &detail}
-		}
+	switch {
+	case supported.LabelDetailsSupport:
+		item.LabelDetails = &protocol.CompletionItemLabelDetails{Description: nonZero(brief(c))}
+	case c.Import != "":
+		item.Detail.Set(brief(c))
 	}
 	return item
+}
+
+// brief returns what stands beside a completion in the list, where there is no room to repeat a function's name.
+func brief(c ide.Completion) string {
+	if c.Import != "" {
+		return "use " + c.Import
+	}
+	if _, signature, ok := strings.Cut(c.Detail, "fn "+c.Label); ok {
+		return "fn" + signature
+	}
+	return c.Detail
 }
 
 func signatureHelp(q *query, _ *noParams) (any, error) {

@@ -40,7 +40,7 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentInlayHint:               aboutFile(inlayHints),
 	protocol.MethodTextDocumentSemanticTokensFull:      aboutFile(allTokens),
 	protocol.MethodTextDocumentSemanticTokensFullDelta: aboutFile(changedTokens),
-	protocol.MethodTextDocumentSemanticTokensRange:     aboutFile(tokensInRange),
+	protocol.MethodTextDocumentSemanticTokensRange:     rangeThenFull,
 	protocol.MethodTextDocumentPrepareRename:           aboutFile(prepareRename),
 	protocol.MethodTextDocumentRename:                  aboutFile(rename),
 	protocol.MethodTextDocumentCodeAction:              aboutFile(codeActions),

@@ -36,7 +36,7 @@ func (e *editor) offset(text string, position any) int {
 		r, size := utf8.DecodeRuneInString(text[offset:])
 		switch {
 		case size == 0 || line == 0 && r == '\n':
-			e.t.Fatalf("there is no %v in:\n%s", position, text)
+			e.t.Fatalf("there is no %v in a text of %d lines that starts %.200q", position, strings.Count(text, "\n")+1, text)
 		case line == 0:
 			column -= e.columns(string(r))
 		case r == '\n':
@@ -49,6 +49,7 @@ func (e *editor) offset(text string, position any) int {
 // draw spells an answer about a file as a person would check it: a range is «the text that it covers», a position is
 // ‹the word before it›, and a URI is its file's name. It fails the test for a range that its file does not have.
 func (e *editor) draw(name string, answer any) string {
+	e.t.Helper()
 	var spell func(file string, value any) string
 	spell = func(file string, value any) string {
 		var parts []string

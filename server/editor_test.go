@@ -50,7 +50,7 @@ func rich(encoding string) object {
 			"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
 			"rename": {"prepareSupport": true},
 			"codeAction": {"codeActionLiteralSupport": {}, "isPreferredSupport": true},
-			"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}},
+			"completion": {"completionItem": {"snippetSupport": true, "labelDetailsSupport": true, "documentationFormat": ["markdown"]}},
 			"signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
 			"publishDiagnostics": {"relatedInformation": true, "codeDescriptionSupport": true, "tagSupport": {"valueSet": [1]}}
 		}
@@ -338,7 +338,6 @@ func (e *editor) at(name string, offset int) object {
 	cursor := e.span(text, offset, offset)
 	return object{
 		"textDocument": file, "position": cursor["start"], "positions": []any{cursor["start"]}, "range": cursor,
-		"item":    object{"uri": file["uri"], "selectionRange": cursor},
 		"context": object{"includeDeclaration": true},
 	}
 }

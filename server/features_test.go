@@ -30,6 +30,15 @@ func TestTokenDeltasAddUpToTheFullTokens(t *testing.T) {
 	}
 }
 
+func TestADeltaAfterARangeIsAnsweredInFull(t *testing.T) {
+	e := start(t, richUTF16, nil)
+	e.open("a.tally", "const A: u8 = 1;")
+	params := e.at("a.tally", 0)
+	params["previousResultId"] = e.result("textDocument/semanticTokens/full", params).(object)["resultId"]
+	e.ask("textDocument/semanticTokens/range", params)
+	contains(t, marshal(e.result("textDocument/semanticTokens/full/delta", params)), `"data":[0,`)
+}
+
 func TestAKindOfHintCanBeTurnedOffAndOn(t *testing.T) {
 	e := connect(t, nil)
 	e.initialize(object{"capabilities": richUTF16, "initializationOptions": object{"inlayHints": object{"values": false}}})

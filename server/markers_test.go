@@ -67,7 +67,11 @@ func (e *editor) answer(request, argument, name string, offset int) string {
 	method, params := "textDocument/"+request, e.at(name, offset)
 	switch request {
 	case "incomingCalls", "outgoingCalls":
-		method = "callHierarchy/" + request
+		items, _ := e.result("textDocument/prepareCallHierarchy", params).([]any)
+		if len(items) == 0 {
+			return "no function"
+		}
+		method, params, name = "callHierarchy/"+request, object{"item": items[0]}, items[0].(object)["uri"].(string)
 	case "symbol":
 		method, params = "workspace/symbol", object{"query": argument}
 	case "tally.tree", "tally.assumptions", "tally.run":

@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"tally/constexpr"
 )
 
 // The protocol's error codes.
@@ -219,7 +217,6 @@ func TestMemoryDoesNotGrowWithEdits(t *testing.T) {
 }
 
 func liveBytes() uint64 {
-	constexpr.Release(0)
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)

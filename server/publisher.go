@@ -10,12 +10,16 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/workspace"
 )
 
 // maxDiagnostics bounds what is sent for one file. Editors show no more, and stall on many more.
 const maxDiagnostics = 1000
+
+// spareTerms is how many terms may pile up before those of old versions are freed.
+const spareTerms = 10_000
 
 // publisher keeps the client's diagnostics equal to the workspace's. It goes over all files after every change, which
 // is cheap because the workspace remembers, and sends a file's list only whole and only if it differs.
@@ -43,6 +47,7 @@ func (p *publisher) run() {
 	for p.working.Err() == nil {
 		ctx := p.state.untilChange(p.working)
 		_ = p.guard("diagnostics", func() error { return p.catchUp(ctx) }) // Only the next change can mend a failure.
+		constexpr.Release(spareTerms)
 		<-ctx.Done()
 	}
 }

@@ -29,6 +29,18 @@ func tokensInRange(q *query, params *protocol.SemanticTokensRangeParams) (any, e
 	return &protocol.SemanticTokens{Data: q.tokens(q.offsets(q.file, params.Range))}, nil
 }
 
+// rangeThenFull serves a range, and has the next delta answered in full. After a refresh, Neovim asks for both at
+// once and applies the delta to the tokens of the range.
+func rangeThenFull(s *server, data []byte) (work, error) {
+	if about, err := decode[subject](data); err == nil {
+		v := s.state.view()
+		if document := v.documents[v.path(about.TextDocument.URI)]; document != nil {
+			document.tokens.swap(nil)
+		}
+	}
+	return aboutFile(tokensInRange)(s, data)
+}
+
 // tokens encodes the tokens between two offsets, each relative to the one before.
 func (q *query) tokens(start, end int) []uint32 {
 	tokens := ide.SemanticTokens(q.snapshot, q.file.Path, start, end)

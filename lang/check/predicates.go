@@ -94,10 +94,7 @@ func appendImplied(db model.Program, list []model.Predicate, named model.Demand,
 }
 
 func appendNew(list []model.Predicate, p model.Predicate) []model.Predicate {
-	isSame := func(q model.Predicate) bool {
-		return q.Kind == p.Kind && q.Term == p.Term && q.Condition == p.Condition && q.Def == p.Def && slices.Equal(q.Args, p.Args)
-	}
-	if slices.ContainsFunc(list, isSame) {
+	if slices.ContainsFunc(list, p.Same) {
 		return list
 	}
 	return append(list, p)

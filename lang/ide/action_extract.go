@@ -39,10 +39,11 @@ func (it *item) extractConstant(n syntax.Node) []Action {
 	}
 	function := fmt.Sprintf("const fn %s<%s>() -> %s %s\n\n", name, strings.Join(declared, ", "), result, text)
 	call := name + "::<" + strings.Join(given, ", ") + ">()"
-	if isGenericArgument(constant) || constant.Parent().Kind() == syntax.ConstClause || constant.Parent().Kind() == syntax.ConstParam {
+	if kind := constant.Parent().Kind(); kind != syntax.ArrayType && kind != syntax.Repeat {
 		call = "{ " + call + " }"
 	}
-	return []Action{{Title: "Move the constant into a function", Edits: []Edit{insertAbove(host.Item, function), {span, call}}}}
+	edits := []Edit{insertAbove(host.Item, function), {span, call}}
+	return []Action{{Title: "Move the constant into a function", Edits: edits}}
 }
 
 // typeWantedOf spells the type that a whole constant must have, or returns "".

@@ -16,9 +16,10 @@ func (it *item) importName(name syntax.Node) (actions []Action) {
 	names, resolves := it.importsFor(name)
 	scope, seen := it.scopeAt(name), map[*resolve.Def]bool{}
 	for found := range it.importables(scope, func(name string) bool { return slices.Contains(names, name) }) {
-		if !seen[found.Def] && resolves(found.Entry) && it.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing {
+		isFree := it.db.Lookup(scope, found.Name, found.Space).Status == resolve.Missing
+		if path := found.path(); isFree && !seen[found.Def] && resolves(found.Entry) {
 			seen[found.Def] = true
-			actions = append(actions, Action{Title: "Import `" + found.path() + "`", Edits: []Edit{importEdit(scope, found.path())}})
+			actions = append(actions, Action{Title: "Import `" + path + "`", Edits: []Edit{importEdit(scope, path)}})
 		}
 	}
 	return actions
@@ -36,8 +37,8 @@ func (it *item) importsFor(name syntax.Node) (names []string, resolves func(reso
 	}
 	var suppliers []*resolve.Def
 	for _, trait := range it.db.TraitsWith(nil, name.Text()) {
-		if typ := it.typeOf(owner); typ != nil &&
-			(traits.Implements(it.db, it.def, trait, typ) || traits.Implements(it.db, it.def, trait, dereferenced(typ))) {
+		implements := func(t *term) bool { return t != nil && traits.Implements(it.db, it.def, trait, t) }
+		if typ := it.typeOf(owner); implements(typ) || implements(dereferenced(typ)) {
 			names, suppliers = append(names, trait.Name), append(suppliers, trait)
 		}
 	}

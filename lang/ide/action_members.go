@@ -63,7 +63,7 @@ func (it *item) memberText(member *resolve.Def) string {
 // translations returns the edits that make the names in a trait's item mean the same in an impl: the trait's
 // parameters give way to the impl's arguments, and items that are out of scope get their paths.
 func (it *item) translations(member *resolve.Def) (edits []Edit) {
-	declared, scope, args := it.view.item(member.Item), it.def.Scope(), it.db.Signature(it.def).TraitArgs
+	declared, scope, args := it.itemOf(member.Item), it.def.Scope(), it.db.Signature(it.def).TraitArgs
 	for n := range descendants(declared.root) {
 		if n.Kind() != syntax.Name || n.Text() == "Self" || pathOf(n).Qualifier().Exists() {
 			continue

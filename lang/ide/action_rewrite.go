@@ -25,8 +25,9 @@ func (it *item) simplifyConstant(n syntax.Node) []Action {
 			return rewriteAs(constant, it.spell(simple, it.scopeAt(n)), "Simplify to")
 		}
 	} else if constant.Kind() == syntax.Binary {
-		if o := it.evaluate(constant); o.value != nil && (o.value.Type().Prim.IsInteger() || o.value.Type().Prim == constexpr.Bool) {
-			return rewriteAs(constant, o.value.Debug(0), "Simplify to")
+		value := it.evaluate(constant).value
+		if value != nil && (value.Type().Prim.IsInteger() || value.Type().Prim == constexpr.Bool) {
+			return rewriteAs(constant, value.Debug(0), "Simplify to")
 		}
 	}
 	return nil
@@ -36,5 +37,6 @@ func rewriteAs(n syntax.Node, text, title string) []Action {
 	if text == "" {
 		return nil
 	}
-	return []Action{{Title: title + " `" + shorten(text, hintWidth) + "`", Kind: Rewrite, Edits: []Edit{{n.Span(), text}}}}
+	title += " `" + shorten(text, hintWidth) + "`"
+	return []Action{{Title: title, Kind: Rewrite, Edits: []Edit{{n.Span(), text}}}}
 }

@@ -87,7 +87,8 @@ func (it *item) branchAssumptions(n syntax.Node) (rows [][2]string) {
 		case branch == choice.Body():
 			rows = append(rows, [2]string{condition.String(), "tested by the `if const`" + onLine(choice)})
 		default:
-			rows = append(rows, [2]string{constexpr.Not(condition).String(), "`else` of the `if const`" + onLine(choice)})
+			condition = constexpr.Not(condition)
+			rows = append(rows, [2]string{condition.String(), "`else` of the `if const`" + onLine(choice)})
 		}
 	}
 	slices.Reverse(rows)

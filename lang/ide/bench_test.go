@@ -60,8 +60,12 @@ func BenchmarkAfterAnEdit(b *testing.B) {
 		{"members", "row.", func(s *workspace.Snapshot, at int) int { return len(Complete(s, path, at).Items) }},
 		{"names", "d", func(s *workspace.Snapshot, at int) int { return len(Complete(s, path, at).Items) }},
 		{"imports", "dri", func(s *workspace.Snapshot, at int) int { return len(Complete(s, path, at).Items) }},
-		{"tokens", "0", func(s *workspace.Snapshot, _ int) int { return len(SemanticTokens(s, path, 0, source.MaxSize)) }},
-		{"hints", "0", func(s *workspace.Snapshot, _ int) int { return len(InlayHints(s, path, 0, source.MaxSize, AllHints)) }},
+		{"tokens", "0", func(s *workspace.Snapshot, _ int) int {
+			return len(SemanticTokens(s, path, 0, source.MaxSize))
+		}},
+		{"hints", "0", func(s *workspace.Snapshot, _ int) int {
+			return len(InlayHints(s, path, 0, source.MaxSize, AllHints))
+		}},
 		{"outline", "0", func(s *workspace.Snapshot, _ int) int { return len(DocumentSymbols(s, path)) }},
 		{"folds", "0", func(s *workspace.Snapshot, _ int) int { return len(Folds(s, path)) }},
 		{"search", "0", func(s *workspace.Snapshot, _ int) int { return len(WorkspaceSymbols(s, "drv")) }},

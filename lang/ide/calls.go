@@ -36,7 +36,8 @@ func IncomingCalls(s *workspace.Snapshot, path string, offset int) []Call {
 			continue
 		}
 		// A use that selects another impl does not reach this one.
-		if callee := v.item(caller.Item()).served(o.name, o.entity); e == declared || callee == e || callee == declared {
+		callee := v.itemOf(caller.Item()).served(o.name, o.entity)
+		if e == declared || callee == e || callee == declared {
 			calls.add(caller, o.name)
 		}
 	}
@@ -50,7 +51,7 @@ func OutgoingCalls(s *workspace.Snapshot, path string, offset int) []Call {
 		return nil
 	}
 	var calls callList
-	it := v.item(e.def.Item)
+	it := v.itemOf(e.def.Item)
 	for n := range descendants(it.root) {
 		if n.Kind() != syntax.Name {
 			continue

@@ -50,7 +50,7 @@ func Complete(s *workspace.Snapshot, path string, offset int) Completions {
 	}
 	c := &completer{cursor: cursorAt(v.file, offset)}
 	if c.node.Exists() {
-		c.item = v.item(c.node.Item())
+		c.item = v.itemOf(c.node.Item())
 	}
 	c.gather()
 	ranked := c.ranked()
@@ -128,7 +128,8 @@ func (c *completer) ranked() (matching []*candidate) {
 			return
 		}
 		seen[key], matching = true, append(matching, next)
-		for _, better := range [...]bool{hasPrefixFold(next.Label, word), strings.HasPrefix(next.Label, word), c.fits(next)} {
+		merits := [...]bool{hasPrefixFold(next.Label, word), strings.HasPrefix(next.Label, word), c.fits(next)}
+		for _, better := range merits {
 			if next.rank *= 2; !better {
 				next.rank++
 			}

@@ -40,7 +40,8 @@ func (c *completer) wanted(parent, child syntax.Node) *term {
 		return c.typeOf(parent.Type())
 	case parent.Kind() == syntax.Binary && child == parent.Right():
 		return c.typeOf(parent.Left())
-	case parent.Kind() == syntax.Return, parent == c.root.Body() && c.root.Kind() == syntax.Fn && child == parent.Value():
+	case parent.Kind() == syntax.Return,
+		parent == c.root.Body() && c.root.Kind() == syntax.Fn && child == parent.Value():
 		return c.db.Signature(c.def).Type
 	case c.isWholeConstant(child) && (parent.Kind() == syntax.ArrayType || parent.Kind() == syntax.Repeat):
 		return constexpr.Usize.Type()

@@ -134,7 +134,8 @@ func (c *completer) emptyPosition(n syntax.Node) position {
 		return inExpression
 	case kind >= syntax.TupleType, n.Is(syntax.Parenthesized), previous == "=":
 		return inType
-	case previous == "+", previous == ":" && (kind == syntax.Trait || kind == syntax.Alias || n == c.root.Generics() || c.isInWhere()):
+	case previous == "+", previous == ":" && (kind == syntax.Trait || kind == syntax.Alias),
+		previous == ":" && (n == c.root.Generics() || c.isInWhere()):
 		return inBound
 	case previous == ":", kind == syntax.Impl && (previous == "impl" || previous == ">" || previous == "for"):
 		return inType
@@ -146,7 +147,8 @@ func (c *completer) emptyPosition(n syntax.Node) position {
 
 // isInWhere reports whether the previous token is part of the item's where-clauses, or the comma after them.
 func (c *completer) isInWhere() bool {
-	return c.previous.Text() == "where" || c.root.Where().Exists() && touches(c.root.Where().Span(), c.previous.Start, c.previous.Start)
+	where := c.root.Where()
+	return c.previous.Text() == "where" || where.Exists() && touches(where.Span(), c.previous.Start, c.previous.Start)
 }
 
 func (c *completer) startsClause() bool {

@@ -39,11 +39,18 @@ func (v *view) evaluateItem(def *resolve.Def, args []*term) outcome {
 // code that is meant for run time may take long.
 func (it *item) evaluate(n syntax.Node) outcome {
 	facts := it.factsOf(n)
-	if facts.Broken || !it.isExpression(n) || !isClosed(facts, n, it.constantAround(n).Exists()) {
+	if facts.Broken || !it.isExpression(n) || it.isAdapter(facts.TypeOf(n)) && !it.isWholeConstant(n) ||
+		!isClosed(facts, n, it.constantAround(n).Exists()) {
 		return outcome{}
 	}
 	value, failure := it.snapshot.Expression(facts, n, nil)
 	return outcome{value, failure, n}
+}
+
+// isAdapter reports whether a type is one of the library's iterators, whose fields would mean nothing to a reader.
+func (it *item) isAdapter(t *term) bool {
+	return t.Kind == constexpr.Adt && model.DefOf(t).Library && model.DefOf(t).Lang == resolve.NoLang &&
+		traits.Implements(it.db, it.def, resolve.Lang(resolve.LangIterator), t)
 }
 
 // isExpression reports whether a node computes a value that can be shown.

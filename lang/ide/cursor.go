@@ -102,7 +102,8 @@ func isFinished(n syntax.Node) bool {
 	for token := range syntax.Scan(text) {
 		depth += nesting(text[token.Start])
 	}
-	return depth <= 0 && (strings.HasSuffix(text, ";") || strings.HasSuffix(text, "}") || n.Kind() == syntax.InnerAttribute)
+	ends := strings.HasSuffix(text, ";") || strings.HasSuffix(text, "}") || n.Kind() == syntax.InnerAttribute
+	return ends && depth <= 0
 }
 
 // nesting is 1 for the first byte of a token that opens brackets, -1 for one that closes them, and otherwise 0.
@@ -141,7 +142,8 @@ func (c *cursor) nodeIn(it *syntax.Item, bracket, next int) syntax.Node {
 }
 
 func lacksClosingAngle(n syntax.Node) bool {
-	return n == n.Parent().Generics() && (!strings.HasSuffix(n.Text(), ">") || n.At(n.Len()-1).Span().End == n.Span().End)
+	return n == n.Parent().Generics() &&
+		(!strings.HasSuffix(n.Text(), ">") || n.At(n.Len()-1).Span().End == n.Span().End)
 }
 
 // genericOwner returns the path or method call whose generic arguments a node around the cursor is, if it is such.

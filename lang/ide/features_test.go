@@ -30,11 +30,14 @@ var features = map[string]func(question) string{
 	"calls":           showCalls,
 	"folding": func(q question) string {
 		return lines(Folds(q.s, q.path), func(f Fold) string {
-			return fmt.Sprintf("%d-%d %s", f.FirstLine+1, f.LastLine+1, [...]string{"code", "comment", "imports"}[f.Kind])
+			kind := [...]string{"code", "comment", "imports"}[f.Kind]
+			return fmt.Sprintf("%d-%d %s", f.FirstLine+1, f.LastLine+1, kind)
 		})
 	},
 	"selection": func(q question) string {
-		return lines(SelectionRanges(q.s, q.path, q.offset), func(span source.Span) string { return oneLine(span.Text()) })
+		return lines(SelectionRanges(q.s, q.path, q.offset), func(span source.Span) string {
+			return oneLine(span.Text())
+		})
 	},
 	"rename":     showRename,
 	"completion": showCompletions,
@@ -64,7 +67,9 @@ var features = map[string]func(question) string{
 		return nothing
 	},
 	"format": func(q question) string {
-		return lines(Format(q.s, q.path), func(e Edit) string { return fmt.Sprintf("%s → %q", located(e.Span), e.Text) })
+		return lines(Format(q.s, q.path), func(e Edit) string {
+			return fmt.Sprintf("%s → %q", located(e.Span), e.Text)
+		})
 	},
 }
 

@@ -2,9 +2,11 @@ package ide
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"tally/lang/diag"
+	"tally/lang/source"
 	"tally/lang/workspace"
 )
 
@@ -45,6 +47,35 @@ func checkFix(t *testing.T, before *workspace.Snapshot, texts map[string]string,
 	isSame := func(d *diag.Diagnostic) bool { return d.Code == fix.Fixes.Code && d.Message == fix.Fixes.Message }
 	isSyntax := func(d *diag.Diagnostic) bool { return d.Code == diag.Syntax || d.Code == diag.Internal }
 	if count(after, isSame) >= count(before, isSame) || count(after, isSyntax) > count(before, isSyntax) {
-		t.Errorf("%q does not mend %q at %s:\n%s", fix.Title, fix.Fixes.Message, located(fix.Fixes.Place.Span()), changedLines(fix.Edits))
+		t.Errorf("%q does not mend %q at %s:\n%s", fix.Title, fix.Fixes.Message,
+			located(fix.Fixes.Place.Span()), changedLines(fix.Edits))
+	}
+}
+
+func TestFixesKeepTheLineEndsOfTheFile(t *testing.T) {
+	const path = projectFolder + "/main.tally"
+	text := strings.ReplaceAll(`trait Two { fn a(); fn b(); }
+impl Two for u8 {}
+fn arms(b: Option<bool>) {
+    match b {}
+}
+fn import() {
+    swap(&mut 1, &mut 2);
+}
+fn complex<const N: usize>(_: [u8; {
+    let n = N;
+    n
+}]) {}
+`, "\n", "\r\n")
+	s := snapshotOf(map[string]string{path: text})
+	actions := CodeActions(s, path, 0, source.MaxSize)
+	if len(actions) < len(fixers) {
+		t.Fatalf("got %d actions, want one of each of the %d kinds", len(actions), len(fixers))
+	}
+	for _, action := range actions {
+		fixed := edited(wholeFile(s.File(path).Source), action.Edits)
+		if strings.ContainsAny(strings.ReplaceAll(fixed, "\r\n", ""), "\r\n") {
+			t.Errorf("%q mixes line ends: %q", action.Title, fixed)
+		}
 	}
 }

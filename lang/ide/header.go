@@ -69,7 +69,8 @@ func oneLine(code string) string {
 		if broken && strings.Contains(")]>}", text) && len(out) > 0 && out[len(out)-1] == ',' {
 			out = out[:len(out)-1]
 		}
-		tight := len(out) == 0 || broken && (strings.IndexByte("([<", out[len(out)-1]) >= 0 || strings.Contains(")]>.", text))
+		tight := len(out) == 0 ||
+			broken && (strings.IndexByte("([<", out[len(out)-1]) >= 0 || strings.Contains(")]>.", text))
 		if gap != "" && !tight {
 			out = append(out, ' ')
 		}

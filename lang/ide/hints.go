@@ -41,7 +41,7 @@ func InlayHints(s *workspace.Snapshot, path string, start, end int, kinds HintKi
 		return nil
 	}
 	for candidate := range itemsBetween(v.file, start, end) {
-		it := v.item(candidate)
+		it := v.itemOf(candidate)
 		if !it.isChecked() {
 			continue
 		}
@@ -82,7 +82,8 @@ func (it *item) hintValue(hints []Hint, n syntax.Node, start, end int) []Hint {
 	}
 	inner := unbraced(constant)
 	// A name in a type is there to be read in place of its number.
-	if !inner.Exists() || n != it.root && isPath(inner) || !touches(constant.Span(), start, end) || !it.computes(inner) {
+	isObvious := !inner.Exists() || n != it.root && isPath(inner) || !it.computes(inner)
+	if isObvious || !touches(constant.Span(), start, end) {
 		return hints
 	}
 	var o outcome
@@ -125,7 +126,8 @@ func (it *item) hintArguments(hints []Hint, n syntax.Node) []Hint {
 			return append(hints, Hint{Offset: n.Span().End, Label: label, Kind: ArgumentHints, PadLeft: true})
 		}
 	}
-	if n.Kind() != syntax.Call && n.Kind() != syntax.MethodCall || n.Generics().Exists() || n.Callee().Generics().Exists() {
+	isCall := n.Kind() == syntax.Call || n.Kind() == syntax.MethodCall
+	if !isCall || n.Generics().Exists() || n.Callee().Generics().Exists() {
 		return hints
 	}
 	callee := calleeOf(n)
@@ -161,7 +163,8 @@ func (it *item) hintTypes(hints []Hint, let syntax.Node) []Hint {
 		}
 		text := it.worked(typ).String()
 		if name.Parent() != let.Pattern() || !spellsType(let.Value(), text) {
-			hints = append(hints, Hint{Offset: name.Span().End, Label: ": " + shorten(text, hintWidth), Kind: TypeHints})
+			label := ": " + shorten(text, hintWidth)
+			hints = append(hints, Hint{Offset: name.Span().End, Label: label, Kind: TypeHints})
 		}
 	}
 	return hints
@@ -177,7 +180,8 @@ func spellsType(value syntax.Node, typ string) bool {
 	case syntax.Cast:
 		return value.Type().Text() == typ
 	case syntax.Repeat:
-		return value.Value().Kind() == syntax.Int && typ == "["+value.Value().Suffix().String()+"; "+value.Count().Text()+"]"
+		element := value.Value()
+		return element.Kind() == syntax.Int && typ == "["+element.Suffix().String()+"; "+value.Count().Text()+"]"
 	case syntax.StructLit, syntax.Call:
 		value = value.Callee()
 	}

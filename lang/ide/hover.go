@@ -114,7 +114,7 @@ func (h *hover) layout(within *item, t *term) {
 }
 
 func (h *hover) extents(n syntax.Node) {
-	if h.def.Kind != resolve.Fn || !h.root.Body().Exists() {
+	if h.def.Kind != resolve.Fn || !h.root.Body().Exists() || isLiteral(n) {
 		return
 	}
 	if analysis := extent.Analyze(h.db, h.def, h.db.Body(h.def)); analysis != nil {

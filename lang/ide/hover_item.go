@@ -54,7 +54,7 @@ func (h *hover) partOfConstant(n syntax.Node) {
 	}
 }
 
-// arguments quotes what an item's parameters are at a use, leaving out those that stand for themselves.
+// arguments quotes what an item's parameters are at a use, leaving out those that would tell nothing.
 func (h *hover) arguments(target model.Target, onlyConstants bool) string {
 	if target.Kind != model.ToDef || target.Def.Item == nil {
 		return ""
@@ -62,10 +62,11 @@ func (h *hover) arguments(target model.Target, onlyConstants bool) string {
 	var bindings []string
 	generics := h.db.Generics(traits.AdtOf(target.Def))
 	for i, param := range generics.Params[:min(len(generics.Params), len(target.Args))] {
-		arg := h.worked(target.Args[i]).String()
-		if arg != param.Name && !target.Args[i].Has(constexpr.HasError) && (param.IsConst() || !onlyConstants) &&
-			generics.Nodes[i].Kind() != syntax.ImplType && param != h.numberParameter(target.Def) {
-			bindings = append(bindings, param.Name+" = "+shorten(arg, valueWidth))
+		switch arg := h.worked(target.Args[i]); {
+		case arg.Has(constexpr.HasError), arg.Kind == constexpr.Closure, onlyConstants && !param.IsConst():
+		case generics.Nodes[i].Kind() == syntax.ImplType, param == h.numberParameter(target.Def):
+		case arg.String() != param.Name:
+			bindings = append(bindings, param.Name+" = "+shorten(arg.String(), valueWidth))
 		}
 	}
 	return h.quote(bindings...)
@@ -116,12 +117,12 @@ func (h *hover) namedType(n syntax.Node, def *resolve.Def) {
 	if n == def.Node().Name() {
 		h.implied()
 	}
-	if with := h.arguments(target, false); with != "" {
+	if with := h.arguments(target, true); with != "" {
 		h.sayf("With %s", with)
 	}
 	switch {
 	case len(target.Args) != len(h.db.Generics(def).Params) || constexpr.FlagsOf(target.Args)&constexpr.HasError != 0:
-		h.layout(h.view.item(def.Item), typ)
+		h.layout(h.itemOf(def.Item), typ)
 	case def.Parent.Kind == resolve.Trait:
 		h.layout(h.item, constexpr.NewProjection(def, target.Args...))
 	case typ != nil:
@@ -132,7 +133,7 @@ func (h *hover) namedType(n syntax.Node, def *resolve.Def) {
 func (h *hover) primitive(p constexpr.Primitive) {
 	h.layout(h.item, p.Type())
 	if p.IsInteger() {
-		least, greatest := constexpr.NewValue(p.Type(), constexpr.Min(p)), constexpr.NewValue(p.Type(), constexpr.Max(p))
-		h.sayf("From %s to %s", h.quote(least.String()), h.quote(greatest.String()))
+		least, greatest := constexpr.FormatScalar(p, constexpr.Min(p)), constexpr.FormatScalar(p, constexpr.Max(p))
+		h.sayf("From %s to %s", h.quote(least), h.quote(greatest))
 	}
 }

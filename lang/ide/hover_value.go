@@ -33,12 +33,12 @@ func (h *hover) expression(n syntax.Node) {
 	if !h.isExpression(n) || typ == constexpr.Unit || typ.Has(constexpr.HasError) {
 		return
 	}
-	o := h.evaluate(n)
-	if isLiteral(n) && o.value != nil {
+	switch o := h.evaluate(n); {
+	case isLiteral(n) && o.value != nil:
 		h.code(o.value.Debug(valueWidth) + ": " + typ.String() + hexComment(o))
-		return
+	case n.Kind() != syntax.Block || h.isWholeConstant(n):
+		h.valued(excerpt(unbraced(n))+": "+h.worked(typ).String(), o)
 	}
-	h.valued(excerpt(unbraced(n))+": "+h.worked(typ).String(), o)
 }
 
 // generic tells the normal form of a generic constant, and what it requires.
@@ -84,16 +84,26 @@ func (h *hover) failed(o outcome) {
 	case o.failure == workspace.Pending:
 		h.sayf("Its value is still being worked out.")
 	case o.failure.Reported():
-		if culprit, d := h.firstError(o.subject); d == nil {
-			h.sayf("It has no value, because of an error in something that it uses.")
-		} else {
-			h.sayf("It has no value, because of an error in %s:", h.quote(titleOf(culprit)))
-			h.verbatim(shorten(d.Message, valueWidth))
-		}
+		h.spoilt(o.subject)
 	default:
 		h.sayf("Its evaluation fails:")
 		h.verbatim(shorten(o.failure.Message, valueWidth) + failingPlace(o))
 	}
+}
+
+// spoilt tells the error that leaves some code without a value.
+func (h *hover) spoilt(code syntax.Node) {
+	culprit, d := h.firstError(code)
+	switch {
+	case d == nil:
+		h.sayf("It has no value, because of an error in something that it uses.")
+		return
+	case culprit.Item() == code.Item():
+		h.sayf("It has no value, because of this error:")
+	default:
+		h.sayf("It has no value, because of an error in %s:", h.quote(titleOf(culprit)))
+	}
+	h.verbatim(shorten(d.Message, valueWidth))
 }
 
 // firstError returns the nearest error in some code or in the items that it reaches, and the item that has it.
@@ -101,7 +111,7 @@ func (v *view) firstError(code syntax.Node) (syntax.Node, *diag.Diagnostic) {
 	const farthest = 1000
 	diagnostics, seen := map[string][]*diag.Diagnostic{}, map[*syntax.Item]bool{nil: true}
 	for queue := []syntax.Node{code}; len(queue) > 0 && len(seen) < farthest; queue = queue[1:] {
-		span, it := queue[0].Span(), v.item(queue[0].Item())
+		span, it := queue[0].Span(), v.itemOf(queue[0].Item())
 		path := span.File.Path
 		if _, known := diagnostics[path]; !known {
 			diagnostics[path] = v.snapshot.Diagnostics(path)
@@ -112,7 +122,8 @@ func (v *view) firstError(code syntax.Node) (syntax.Node, *diag.Diagnostic) {
 			}
 		}
 		for n := range descendants(queue[0]) {
-			if def := it.served(n, it.used(n)).def; def != nil && !def.Library && def.Kind != resolve.Module && !seen[def.Item] {
+			def := it.served(n, it.used(n)).def
+			if def != nil && !def.Library && def.Kind != resolve.Module && !seen[def.Item] {
 				seen[def.Item], queue = true, append(queue, def.Item.Root())
 			}
 		}

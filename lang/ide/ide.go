@@ -43,7 +43,7 @@ type item struct {
 	facts []*model.Facts
 }
 
-func (v *view) item(of *syntax.Item) *item {
+func (v *view) itemOf(of *syntax.Item) *item {
 	it := &item{view: v, def: v.snapshot.DefOf(of), root: of.Root()}
 	if !it.isChecked() {
 		return it
@@ -62,7 +62,7 @@ func (it *item) isChecked() bool { return it.def != nil && it.root.Kind() <= syn
 func nodeAt(s *workspace.Snapshot, path string, offset int) (*item, syntax.Node) {
 	if v := open(s, path); v != nil {
 		if n := v.file.NodeAt(offset); n.Exists() {
-			return v.item(n.Item()), n
+			return v.itemOf(n.Item()), n
 		}
 	}
 	return nil, syntax.Node{}

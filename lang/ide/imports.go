@@ -103,7 +103,8 @@ func importEdit(scope *resolve.Def, path string) Edit {
 
 // pathTo returns how code in a scope names an item, or "" if it cannot.
 func (v *view) pathTo(def, scope *resolve.Def) string {
-	if v.db.Lookup(scope, def.Name, resolve.Types).Def == def || v.db.Lookup(scope, def.Name, resolve.Values).Def == def {
+	if v.db.Lookup(scope, def.Name, resolve.Types).Def == def ||
+		v.db.Lookup(scope, def.Name, resolve.Values).Def == def {
 		return spellName(def.Name)
 	}
 	for found := range v.importables(scope, func(name string) bool { return name == def.Name }) {
@@ -123,7 +124,8 @@ func (v *view) spell(t *term, scope *resolve.Def) string {
 		switch part = part.Map(qualify); {
 		case part.Kind == constexpr.Closure, part.Kind == constexpr.FnDef, part.Kind == constexpr.Error,
 			part.Kind == constexpr.Param && !syntax.IsIdentifier(part.Name) && part.Name != "Self",
-			part.Kind == constexpr.Branch && part.Symbol != nil, part.Kind == constexpr.Expr && part.Form == constexpr.FunctionCall:
+			part.Kind == constexpr.Branch && part.Symbol != nil,
+			part.Kind == constexpr.Expr && part.Form == constexpr.FunctionCall:
 			nameable = false
 		case part.Kind == constexpr.Adt:
 			path := v.pathTo(model.DefOf(part), scope)

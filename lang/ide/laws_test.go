@@ -17,7 +17,7 @@ import (
 )
 
 // eachName visits the names in those programs of a folder that have no error.
-func eachName(t *testing.T, folder string, visit func(t *testing.T, texts map[string]string, it *item, name syntax.Node)) {
+func eachName(t *testing.T, folder string, visit func(*testing.T, map[string]string, *item, syntax.Node)) {
 	for program, texts := range programsIn(t, folder) {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
@@ -28,7 +28,7 @@ func eachName(t *testing.T, folder string, visit func(t *testing.T, texts map[st
 			for path := range texts {
 				v := open(s, path)
 				for candidate := range itemsOf(v.file) {
-					it := v.item(candidate)
+					it := v.itemOf(candidate)
 					for n := range nodesOf(candidate) {
 						if n.Kind() == syntax.Name && namesSomething(n) {
 							visit(t, texts, it, n)
@@ -43,7 +43,8 @@ func eachName(t *testing.T, folder string, visit func(t *testing.T, texts map[st
 // namesSomething leaves out attributes, macros, tuple indices and the labels of format arguments.
 func namesSomething(name syntax.Node) bool {
 	parent := name.Parent()
-	isLabel := parent.Name() == name && (isMacro(parent) || parent.Parent().Kind() == syntax.Format && parent.Kind() == syntax.FieldInit)
+	isLabel := parent.Name() == name &&
+		(isMacro(parent) || parent.Parent().Kind() == syntax.Format && parent.Kind() == syntax.FieldInit)
 	return parent.Kind() != syntax.Attribute && !isLabel && syntax.IsIdentifier(name.Span().Text())
 }
 
@@ -55,8 +56,8 @@ func TestEveryNameHasAMeaningAndIsOfferedWhereItIsUsed(t *testing.T) {
 			return
 		}
 		parent := name.Parent()
-		if e.name() == name || parent.Kind() == syntax.Binding || parent.Kind() == syntax.UseTree && parent.Name() == name ||
-			shorthandOf(name).Exists() {
+		isAlias := parent.Kind() == syntax.UseTree && parent.Name() == name
+		if e.name() == name || parent.Kind() == syntax.Binding || isAlias || shorthandOf(name).Exists() {
 			return
 		}
 		offered := Complete(it.snapshot, span.File.Path, span.End).Items
@@ -100,7 +101,8 @@ func TestAnswersAfterEditsEqualThoseOfAFreshLoad(t *testing.T) {
 				path := paths[random.IntN(len(paths))]
 				original := texts[path]
 				at := boundaryNear(original, random.IntN(len(original)+1))
-				for _, text := range []string{original[:at] + insertions[random.IntN(len(insertions))] + original[at:], original} {
+				changed := original[:at] + insertions[random.IntN(len(insertions))] + original[at:]
+				for _, text := range []string{changed, original} {
 					texts[path] = text
 					w.SetText(source.NewFile(path, text))
 					asked, fresh := boundaryNear(text, random.IntN(len(text)+1)), snapshotOf(texts)
@@ -119,7 +121,9 @@ func TestAnswersAfterEditsEqualThoseOfAFreshLoad(t *testing.T) {
 }
 
 // boundaryNear returns the start of the word at an offset.
-func boundaryNear(text string, offset int) int { return strings.LastIndexAny(text[:offset], " \n(.") + 1 }
+func boundaryNear(text string, offset int) int {
+	return strings.LastIndexAny(text[:offset], " \n(.") + 1
+}
 
 func TestLongChainsAndListsAreAnswered(t *testing.T) {
 	const length = 5_000
@@ -135,7 +139,8 @@ func TestLongChainsAndListsAreAnswered(t *testing.T) {
 			const path = projectFolder + "/main.tally"
 			s := snapshotOf(map[string]string{path: text})
 			askAboutFile(t, s, path)
-			for _, offset := range []int{strings.LastIndexAny(text[:60], "xE"), strings.LastIndexAny(text, "+xE"), len(text) - 1} {
+			early, late := strings.LastIndexAny(text[:60], "xE"), strings.LastIndexAny(text, "+xE")
+			for _, offset := range []int{early, late, len(text) - 1} {
 				askAt(t, s, path, offset)
 			}
 		})

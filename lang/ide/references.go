@@ -38,7 +38,7 @@ func Highlights(s *workspace.Snapshot, path string, offset int) []Reference {
 
 func references(found []occurrence) (list []Reference) {
 	for _, o := range found {
-		declares := o.entity.name() == o.name || o.entity.kind() >= KindVariable && o.name.Parent().Kind() == syntax.Binding
+		declares := o.entity.name() == o.name || o.entity.def == nil && o.name.Parent().Kind() == syntax.Binding
 		list = append(list, Reference{o.name.Span(), declares, isWritten(o.name)})
 	}
 	return list
@@ -125,7 +125,7 @@ func (v *view) named(items iter.Seq[*syntax.Item], words ...string) iter.Seq[occ
 					continue
 				}
 				if it == nil {
-					it = v.item(candidate)
+					it = v.itemOf(candidate)
 				}
 				if !yield(occurrence{n, it.meaning(n)}) {
 					return

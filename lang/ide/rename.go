@@ -95,9 +95,8 @@ func (o occurrence) isAlias() bool {
 // renamed returns the names that change with a target.
 func (it *item) renamed(target occurrence) []occurrence {
 	word := target.name.Text()
-	found := slices.DeleteFunc(it.occurrences(target.entity, word, it.filesThatSee(target.entity)), func(o occurrence) bool {
-		return o.name.Text() != word
-	})
+	found := it.occurrences(target.entity, word, it.filesThatSee(target.entity))
+	found = slices.DeleteFunc(found, func(o occurrence) bool { return o.name.Text() != word })
 	if !target.isAlias() {
 		return found
 	}
@@ -115,7 +114,7 @@ func (it *item) renamed(target occurrence) []occurrence {
 		}
 	}
 	return slices.DeleteFunc(found, func(o occurrence) bool {
-		return !it.view.item(o.name.Item()).scopeAt(o.name).IsWithin(home)
+		return !it.itemOf(o.name.Item()).scopeAt(o.name).IsWithin(home)
 	})
 }
 

@@ -50,7 +50,8 @@ func patternsInForce(n syntax.Node, offset int) (patterns []syntax.Node) {
 	switch n.Kind() {
 	case syntax.Block:
 		for _, statement := range n.Items() {
-			if statement.Kind() == syntax.Let && statement.Span().End <= offset && strings.HasSuffix(statement.Text(), ";") {
+			isComplete := statement.Kind() == syntax.Let && strings.HasSuffix(statement.Text(), ";")
+			if isComplete && statement.Span().End <= offset {
 				patterns = append(patterns, statement.Pattern())
 			}
 		}

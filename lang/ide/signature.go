@@ -30,7 +30,7 @@ func SignatureHelp(s *workspace.Snapshot, path string, offset int) (Signature, b
 	if !c.node.Exists() || c.within.Kind == syntax.CommentToken {
 		return Signature{}, false
 	}
-	it := v.item(c.node.Item())
+	it := v.itemOf(c.node.Item())
 	for n := range ancestors(c.node) {
 		var signature Signature
 		switch owner := c.genericOwner(n); {

@@ -171,7 +171,8 @@ func checkRanges(v reflect.Value) {
 func checkEdits(edits []Edit) {
 	for i, edit := range edits {
 		mustHold(edit.Span.File != nil, "an edit of no file")
-		mustHold(i == 0 || edits[i-1].Span.File != edit.Span.File || edits[i-1].Span.End <= edit.Span.Start, "edits overlap")
+		apart := i == 0 || edits[i-1].Span.File != edit.Span.File || edits[i-1].Span.End <= edit.Span.Start
+		mustHold(apart, "edits overlap")
 	}
 }
 

@@ -85,7 +85,7 @@ func SemanticTokens(s *workspace.Snapshot, path string, start, end int) []Token 
 	const bytesPerToken = 8
 	tokens := make([]Token, 0, max(0, min(end, len(v.file.Source.Text))-start)/bytesPerToken)
 	for it := range itemsBetween(v.file, start, end) {
-		tokens = v.item(it).appendTokens(tokens)
+		tokens = v.itemOf(it).appendTokens(tokens)
 	}
 	// The tokens are nearly in order. Of a shorthand's two, the variable's is kept.
 	slices.SortStableFunc(tokens, func(a, b Token) int { return int(a.Start - b.Start) })

@@ -24,7 +24,7 @@ func ItemTrees(s *workspace.Snapshot, path, name string) (string, error) {
 	}
 	var texts []string
 	for _, def := range v.itemsNamed(name) {
-		texts = append(texts, v.item(def.Item).signatureTrees(nil))
+		texts = append(texts, v.itemOf(def.Item).signatureTrees(nil))
 	}
 	if len(texts) == 0 {
 		return "", fmt.Errorf("%s has no function, constant, type or trait called `%s`", path, name)
@@ -35,7 +35,7 @@ func ItemTrees(s *workspace.Snapshot, path, name string) (string, error) {
 // itemsNamed returns the items that a path leads to from the file, which are several if impls share a member's name.
 func (v *view) itemsNamed(path string) (defs []*resolve.Def) {
 	module, segments := v.snapshot.Module(v.file.Source.Path), strings.Split(path, "::")
-	if def := v.lookupPath(module, segments); def != nil && def.Item != nil && v.item(def.Item).isChecked() {
+	if def := v.lookupPath(module, segments); def != nil && def.Item != nil && v.itemOf(def.Item).isChecked() {
 		return []*resolve.Def{def}
 	}
 	last := len(segments) - 1
@@ -65,7 +65,7 @@ func ConstTree(s *workspace.Snapshot, path string, offset int) (string, bool) {
 		n = cmp.Or(calleeOf(call), call)
 	}
 	if target := it.targetOf(n); target.Kind == model.ToDef && len(target.Args) > 0 && target.Def.Item != nil {
-		if used := it.view.item(target.Def.Item); len(used.signatureConstants()) > 0 &&
+		if used := it.itemOf(target.Def.Item); len(used.signatureConstants()) > 0 &&
 			len(target.Args) == len(it.db.Generics(used.def).Params) {
 			return used.signatureTrees(&use{it, target.Args}), true
 		}
@@ -76,7 +76,7 @@ func ConstTree(s *workspace.Snapshot, path string, offset int) (string, bool) {
 		return out.String(), true
 	}
 	if e := it.used(n); e.is(resolve.Const) || e.is(resolve.Static) {
-		it = it.view.item(e.def.Item)
+		it = it.itemOf(e.def.Item)
 	}
 	return it.signatureTrees(nil), true
 }
@@ -171,7 +171,8 @@ func writeTree(out *strings.Builder, t *term) {
 var (
 	constKinds = [...]string{"Param", "Infer", "Bound", "Placeholder", "Value", "Branch", "Named", "Expr", "Error"}
 	exprForms  = [...]string{
-		constexpr.Binop: "Binop", constexpr.UnaryOp: "UnaryOp", constexpr.FunctionCall: "FunctionCall", constexpr.Cast: "Cast",
+		constexpr.Binop: "Binop", constexpr.UnaryOp: "UnaryOp",
+		constexpr.FunctionCall: "FunctionCall", constexpr.Cast: "Cast",
 	}
 )
 

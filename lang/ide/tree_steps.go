@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ func (s *steps) add(part, result string) {
 func (s *steps) fail(part string, failure *model.Failure) {
 	reason := "no value"
 	if !failure.Reported() {
-		reason = "fails: " + strings.Trim(fmt.Sprintf("%q", shorten(failure.Message, valueWidth)), `"`)
+		reason = "fails: " + strings.ReplaceAll(shorten(failure.Message, valueWidth), "\n", " ")
 	}
 	s.lines, s.stopped = append(s.lines, part+" ⇒ "+reason), true
 }

@@ -109,7 +109,8 @@ func pathOf(name syntax.Node) syntax.Node {
 func callOf(name syntax.Node) syntax.Node {
 	path := pathOf(name)
 	switch parent := path.Parent(); {
-	case parent.Kind() == syntax.MethodCall && parent.Name() == name, parent.Kind() == syntax.Call && parent.Callee() == path:
+	case parent.Kind() == syntax.MethodCall && parent.Name() == name,
+		parent.Kind() == syntax.Call && parent.Callee() == path:
 		return parent
 	}
 	return syntax.Node{}

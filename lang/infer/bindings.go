@@ -19,6 +19,8 @@ type bindings struct {
 	bound []int32
 	// inAlternative counts the later alternatives that enclose the part being checked.
 	inAlternative int
+	// assigns means that the pattern is the left side of an assignment, whose parts are places.
+	assigns bool
 }
 
 func (c *Checker) newBindings() *bindings { return &bindings{first: int32(len(c.Facts.Locals))} }

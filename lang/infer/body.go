@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
@@ -95,7 +97,7 @@ func (c *Checker) Finish(root syntax.Node) *model.Facts {
 	}
 	s.Select()
 	for _, e := range s.Errors {
-		if e.Diagnostic != nil {
+		if e.Diagnostic != nil && !c.failsInHeader(e.Claim) {
 			c.offerAssumption(e)
 			facts.Diagnostics = append(facts.Diagnostics, e.Diagnostic)
 		}
@@ -103,6 +105,23 @@ func (c *Checker) Finish(root syntax.Node) *model.Facts {
 	facts.Broken = s.Tainted || diag.HasErrors(facts.Diagnostics)
 	c.release()
 	return facts
+}
+
+// failsInHeader reports whether a false claim is one that the owner's own signature makes, and is blamed for.
+func (c *Checker) failsInHeader(claim model.Predicate) bool {
+	if c.Header || claim.Flags()&constexpr.Generic != 0 || c.Owner().Name == "" {
+		return false
+	}
+	for def := c.Owner(); def != nil; def = Enclosing(def) {
+		for _, demand := range c.DB.Signature(def).Facts.Demands {
+			if demand.Def != nil && slices.ContainsFunc(c.DB.Predicates(demand.Def), func(p model.Predicate) bool {
+				return p.Substitute(demand.Args).Same(claim)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *Checker) lastResorts() {

@@ -122,69 +122,6 @@ func (c *Checker) operation(n syntax.Node, assign bool) *Term {
 	return s.Shallow(left)
 }
 
-func (c *Checker) assign(n syntax.Node) *Term {
-	if n.Op() != constexpr.OpNone {
-		c.operation(n, true)
-		c.mustBePlace(n.Left())
-	} else if isDestructuring(n.Left()) {
-		c.destructure(n.Left(), c.expression(n.Right(), expectation{}))
-	} else {
-		c.coerce(n.Right(), c.expression(n.Left(), expectation{}))
-		c.mustBePlace(n.Left())
-	}
-	return constexpr.Unit
-}
-
-func isDestructuring(n syntax.Node) bool {
-	switch n.Kind() {
-	case syntax.Underscore, syntax.Tuple, syntax.Array:
-		return true
-	}
-	return false
-}
-
-// destructure checks the left side of an assignment such as `(a, _) = pair`.
-func (c *Checker) destructure(n syntax.Node, value *Term) {
-	if !isDestructuring(n) {
-		c.equate(n, c.expression(n, expectation{}), value)
-		c.mustBePlace(n)
-		return
-	}
-	parts := make([]*Term, n.Len())
-	for i := range parts {
-		if parts[i] = c.newType(); i > 0 && n.Kind() == syntax.Array {
-			c.Solver.Equate(n, parts[0], parts[i])
-		}
-	}
-	shape := value
-	if n.Kind() == syntax.Tuple {
-		shape = constexpr.NewTuple(parts...)
-	} else if n.Kind() == syntax.Array && len(parts) > 0 {
-		shape = constexpr.NewArray(parts[0], constexpr.NewUsize(uint64(len(parts))))
-	}
-	if value != neverType {
-		c.equate(n, shape, value)
-	}
-	c.SetType(n, shape)
-	for i, part := range n.Items() {
-		c.destructure(part, parts[i])
-	}
-}
-
-func (c *Checker) mustBePlace(n syntax.Node) {
-	switch n.Kind() {
-	case syntax.Name, syntax.Path, syntax.Field, syntax.Index, syntax.Error:
-	case syntax.Paren:
-		c.mustBePlace(n.Value())
-	case syntax.StructLit:
-		c.Errorf(diag.Unsupported, n, "assigning to a struct pattern is not supported").Helpf("use `let`")
-	default:
-		if n.Op() != constexpr.OpDeref {
-			c.Errorf(diag.Immutable, n, "cannot assign to this expression, which is not a place")
-		}
-	}
-}
-
 func (c *Checker) index(n syntax.Node) *Term {
 	s, trait := c.Solver, resolve.Lang(resolve.LangIndex)
 	d := c.autoderef(n, c.known(n.Value(), c.expression(n.Value(), expectation{})))

@@ -23,9 +23,23 @@ const (
 
 // pattern checks a pattern against a type, and declares its variables.
 func (c *Checker) pattern(n syntax.Node, t *Term, mode bindingMode, group *bindings) {
+	if group.assigns && !isDestructuring(n) {
+		c.assignTo(n, t)
+		return
+	}
 	switch n.Kind() {
 	case syntax.None:
 		return
+	case syntax.Paren:
+		c.pattern(n.Value(), t, mode, group)
+	case syntax.Tuple:
+		c.tuplePattern(n, c.Solver.Known(t), mode, group)
+	case syntax.Array:
+		c.slicePattern(n, c.Solver.Known(t), mode, group)
+	case syntax.Call:
+		c.variantPattern(n, t, mode, group)
+	case syntax.StructLit:
+		c.structPattern(n, t, mode, group)
 	case syntax.Underscore:
 	case syntax.Binding:
 		if !c.namesAnItem(n) {
@@ -152,10 +166,11 @@ func (c *Checker) referencePattern(n syntax.Node, t *Term, group *bindings) *Ter
 	return t
 }
 
-// restAt returns the position of the `..` among a pattern's elements, or -1.
+// restAt returns the position of the `..` among the elements of a pattern or of an assignment's target, or -1.
 func restAt(n syntax.Node) int {
 	for i, element := range n.Items() {
-		if element.Kind() == syntax.RestPattern || n.Kind() == syntax.SlicePattern && element.Pattern().Kind() == syntax.RestPattern {
+		isFullRange := element.Kind() == syntax.Range && !element.Left().Exists() && !element.Right().Exists()
+		if element.Kind() == syntax.RestPattern || isFullRange || n.Kind() == syntax.SlicePattern && element.Pattern().Kind() == syntax.RestPattern {
 			return i
 		}
 	}
@@ -204,6 +219,8 @@ func (c *Checker) variantPattern(n syntax.Node, t *Term, mode bindingMode, group
 	var types []*Term
 	switch variant, args := c.valueItem(n.Callee(), c.Resolve(n.Callee(), resolve.Values)); {
 	case variant == nil:
+	case group.assigns && variant.Kind != resolve.Struct:
+		c.mustBePlace(n)
 	case variant.Kind != resolve.Struct && variant.Kind != resolve.Variant || !c.DB.Syntax(variant).Is(syntax.Parenthesized):
 		c.Errorf(diag.TypeMismatch, n.Callee(), "`%s` is not a tuple struct or tuple variant", variant.Name)
 	case !c.equate(n, t, constexpr.NewAdt(traits.AdtOf(variant), args...)):
@@ -237,9 +254,11 @@ func (c *Checker) structPattern(n syntax.Node, t *Term, mode bindingMode, group 
 	for _, field := range n.Items() {
 		if field.Kind() == syntax.FieldPattern {
 			c.pattern(field.Pattern(), c.namedField(field.Name(), variant, args, given), mode, group)
+		} else if field.Kind() == syntax.FieldInit {
+			c.pattern(field.Value(), c.namedField(field.Name(), variant, args, given), mode, group)
 		}
 	}
-	if variant != nil && restAt(n) < 0 {
+	if variant != nil && restAt(n) < 0 && !n.Value().Exists() {
 		c.checkAllGiven(n, variant, given)
 	}
 }

@@ -24,7 +24,9 @@ func (c *Context) Constant(n syntax.Node, typ *Term) *Term {
 		c.SetType(n, typ)
 		return c.SetConstant(n, plain)
 	}
+	// Earlier goals go first, so that their failure is not taken for this constant's.
 	s := c.Solver
+	s.Select()
 	tainted, demands := s.Tainted, len(c.Facts.Demands)
 	s.Tainted = typ.Has(constexpr.HasError)
 	c.InferConstant(n, typ)
@@ -37,6 +39,8 @@ func (c *Context) Constant(n syntax.Node, typ *Term) *Term {
 	} else {
 		result = s.NewConst("_", typ)
 		c.finishLater(n, open, result)
+		s.Tainted = tainted
+		return result
 	}
 	if result == constexpr.Invalid {
 		c.Facts.Demands = c.Facts.Demands[:demands]
@@ -115,7 +119,7 @@ func (c *Context) finishLater(n syntax.Node, open, result *Term) {
 		if open := c.inference.Settle(n); open != nil {
 			c.finishLater(n, open, result)
 		} else {
-			s.Equate(n, result, c.finishConstant(n))
+			s.Equate(n, result, c.SetConstant(n, c.finishConstant(n)))
 		}
 		s.Tainted = s.Tainted || tainted
 		return true

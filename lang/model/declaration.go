@@ -3,6 +3,8 @@
 package model
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/resolve"
@@ -138,6 +140,11 @@ func (p Predicate) Map(f func(*Term) *Term) Predicate {
 // Substitute returns the predicate with its parameters replaced by args.
 func (p Predicate) Substitute(args []*Term) Predicate {
 	return p.Map(func(t *Term) *Term { return constexpr.Substitute(t, args) })
+}
+
+// Same reports whether two predicates claim the same, wherever they come from.
+func (p Predicate) Same(q Predicate) bool {
+	return p.Kind == q.Kind && p.Def == q.Def && p.Term == q.Term && p.Condition == q.Condition && slices.Equal(p.Args, q.Args)
 }
 
 // Flags returns the union of the flags of the predicate's terms.

@@ -134,7 +134,7 @@ func (p *parser) rangeRest(start int32, left ID, r restriction) ID {
 func (p *parser) rangeOperator() Flags {
 	if p.tok == tEllipsis {
 		p.report(diag.Syntax, p.start, p.end, "an inclusive range is written `..=`").
-			WithFix("write `..=`", diag.Edit{Place: p.stretch(p.start, p.end), Text: "..="})
+			WithFix("Write `..=`", diag.Edit{Place: p.stretch(p.start, p.end), Text: "..="})
 	}
 	if p.eat(tDotDot) {
 		return 0

@@ -179,7 +179,7 @@ func (p *parser) bareCondition(start int32, opening string) ID {
 	condition := p.binary(orLevel, noStruct)
 	if p.mistakes == mistakes {
 		p.report(diag.Syntax, from, p.last, "a condition in a `where` clause is written `const { .. }`").
-			WithFix("wrap it in `const { }`", p.insertion(from, opening), p.insertion(p.last, " }"))
+			WithFix("Wrap it in `const { }`", p.insertion(from, opening), p.insertion(p.last, " }"))
 	}
 	return p.flagged(p.add(ConstClause, start, condition), Bare)
 }
@@ -253,7 +253,7 @@ func (p *parser) atConstant() bool {
 func (p *parser) unbraced(start int32, mistakes int, value ID) ID {
 	if p.mistakes == mistakes {
 		p.report(diag.Syntax, start, p.last, "an expression as a generic argument needs braces").
-			WithFix("add the braces", p.insertion(start, "{ "), p.insertion(p.last, " }"))
+			WithFix("Add the braces", p.insertion(start, "{ "), p.insertion(p.last, " }"))
 	}
 	return p.add(Block, start, 0, value)
 }

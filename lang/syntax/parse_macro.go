@@ -116,7 +116,7 @@ func (p *parser) message(g group) ID {
 	switch {
 	case p.kindOf(text) != String && len(p.problems) == problems && !p.recovering:
 		p.report(diag.Syntax, start, p.endOf(text), "expected a format string").
-			WithFix("add a format string", p.insertion(start, `"`+strings.Repeat("{} ", p.mark()-mark)+`{}", `))
+			WithFix("Add a format string", p.insertion(start, `"`+strings.Repeat("{} ", p.mark()-mark)+`{}", `))
 	case p.kindOf(text) == String && flags == 0 && p.checkTemplate(text, mark):
 		format = Format
 	}

@@ -76,7 +76,7 @@ func (p *parser) lacksTurbofish() bool {
 		return false
 	}
 	p.report(diag.Syntax, p.start, p.end, "generic arguments in an expression are written `::<..>`").
-		WithFix("add `::`", p.insertion(p.start, "::"))
+		WithFix("Add `::`", p.insertion(p.start, "::"))
 	return true
 }
 

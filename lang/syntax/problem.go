@@ -131,7 +131,7 @@ func (p *parser) expect(tok token) bool {
 	}
 	d := p.expected(quote(spellings[tok]))
 	if tok == tSemi && (p.first || p.tok == tRBrace || p.tok == tEOF) {
-		d.WithFix("add `;`", p.insertion(p.last, ";"))
+		d.WithFix("Add `;`", p.insertion(p.last, ";"))
 	}
 	return false
 }

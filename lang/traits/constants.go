@@ -84,7 +84,8 @@ func (s *Solver) require(g *goal, condition *Term) outcome {
 		if context.Proves(constexpr.Not(condition)) {
 			return fails
 		}
-		s.trial.collected = append(s.trial.collected, condition)
+		// Once assumed, a condition implies its own requirement, which must therefore be collected with it.
+		s.trial.collected = append(s.trial.collected, constexpr.And(constexpr.Requirement(condition), condition))
 	}
 	return holds
 }

@@ -55,10 +55,7 @@ const maxBounds = 2000
 
 // elaborate adds a predicate to a list, with all that its trait says about Self and Self's associated types.
 func elaborate(db model.Program, list []model.Predicate, p model.Predicate) []model.Predicate {
-	known := slices.ContainsFunc(list, func(q model.Predicate) bool {
-		return q.Kind == p.Kind && q.Def == p.Def && q.Term == p.Term && slices.Equal(q.Args, p.Args)
-	})
-	if known || len(list) > maxBounds {
+	if len(list) > maxBounds || slices.ContainsFunc(list, p.Same) {
 		return list
 	}
 	list = append(list, p)

@@ -28,6 +28,8 @@ type Error struct {
 	Site Site
 	// Unproven is a condition that would have made the goal hold, had it been assumed.
 	Unproven *Term
+	// Claim is the predicate that failed.
+	Claim model.Predicate
 }
 
 // blame is a node or a claim that has had its error, so that one mistake gives one.
@@ -82,7 +84,7 @@ func (s *Solver) explain(g *goal) Error {
 		root = g
 		root.site.expected, root.site.found = g.Args[0], g.Args[1]
 	}
-	e := Error{Site: g.site}
+	e := Error{Site: g.site, Claim: g.Predicate}
 	switch {
 	case root.Kind == model.Implements || root != g:
 		e.Diagnostic, e.Unproven = s.unsatisfied(root)

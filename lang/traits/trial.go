@@ -40,7 +40,7 @@ func (s *Solver) Try(attempt func() bool) Likelihood {
 
 // try also returns the condition that was collected.
 func (s *Solver) try(attempt func() bool) (Likelihood, *Term) {
-	mark, site, wasActive := s.Mark(), s.Site, s.trial.active
+	mark, site, wasActive, tainted := s.Mark(), s.Site, s.trial.active, s.Tainted
 	if !wasActive {
 		s.trial.steps = 0
 	}
@@ -54,6 +54,7 @@ func (s *Solver) try(attempt func() bool) (Likelihood, *Term) {
 	s.Site, s.trial.active = site, wasActive
 	switch {
 	case result == fails:
+		s.Tainted = tainted
 		return Impossible, constexpr.False
 	case condition != constexpr.True:
 		return Conditional, condition

@@ -10,8 +10,20 @@ end
 
 vim.lsp.enable('tally')
 
+local group = vim.api.nvim_create_augroup('tally', {})
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
+  pattern = 'markdown',
+  callback = function(event)
+    if vim.bo[event.buf].buftype == 'nofile' then
+      vim.schedule(function()
+        require('tally.fences').colour(event.buf)
+      end)
+    end
+  end,
+})
 vim.api.nvim_create_autocmd('LspAttach', {
-  group = vim.api.nvim_create_augroup('tally', {}),
+  group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'tally' then

@@ -58,6 +58,11 @@ await('a value on hover', function()
   local window = vim.b[buffer].lsp_floating_preview
   return window and holds(text_of(vim.api.nvim_win_get_buf(window)), '4096')
 end)
+await('colours in the hover', function()
+  return vim.api.nvim_win_call(vim.b[buffer].lsp_floating_preview, function()
+    return vim.fn.synIDattr(vim.fn.synID(2, 1, 1), 'name') == 'rustStorage'
+  end)
+end)
 vim.api.nvim_win_close(vim.b[buffer].lsp_floating_preview, true)
 
 await('an inlay hint', function()

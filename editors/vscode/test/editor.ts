@@ -38,7 +38,7 @@ export class Editor {
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     this.page = await this.browser.newPage();
-    this.page.setDefaultTimeout(90_000);
+    this.page.setDefaultTimeout(60_000);
     const payload = JSON.stringify([["openFile", `vscode-remote://${host}${project}/${Object.keys(files)[0]}`]]);
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: project, payload })}`);
     await this.page.locator(".view-line").first().click();
@@ -72,6 +72,8 @@ export class Editor {
     await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
     await this.see(".quick-input-list .monaco-list-row", `line ${line}`);
     await this.page.keyboard.press("Enter");
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    await this.see('[id="status.editor.selection"]', `Ln ${line},`);
   }
 
   async errors(count: number): Promise<void> {

@@ -12,13 +12,18 @@ fn main() {
 `;
 
 const editor = new Editor();
+let failed = false;
 
 /** Each step goes on from the one before, and leaves a screenshot in out/ if it fails. */
 function step(name: string, body: () => Promise<unknown>): void {
-  test(name, async () => {
+  test(name, async (t) => {
+    if (failed) {
+      return t.skip("an earlier step failed");
+    }
     try {
       await body();
     } catch (error) {
+      failed = true;
       await editor.page.screenshot({ path: `out/${name}.png` });
       throw error;
     }
@@ -47,7 +52,7 @@ step("a hover shows a value", async () => {
 
 step("a cycle is marked inline, and goes when undone", async () => {
   await editor.goTo(1, 22);
-  await editor.page.keyboard.insertText("AREA + ");
+  await editor.page.keyboard.insertText("AREA*");
   await editor.errors(1);
   await editor.page.locator(".squiggly-error").first().waitFor();
   await editor.goTo(1, 8);
@@ -61,7 +66,7 @@ step("a completion is accepted", async () => {
   await press("Control+End");
   await editor.page.keyboard.insertText("const NEXT: usize = ARE;\n");
   await editor.goTo(9, 24);
-  await press("Control+Space");
+  await editor.run("Trigger Suggest");
   await editor.see(".suggest-widget .monaco-list-row.focused", "AREA");
   await press("Enter");
   await editor.see(".view-line", "NEXT: usize = AREA");

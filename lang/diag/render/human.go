@@ -44,7 +44,7 @@ func Human(d *diag.Diagnostic, colour bool) string {
 	for _, note := range d.Notes {
 		p.remark("note", note)
 	}
-	if d.Help != "" {
+	if d.Help != "" && !slices.ContainsFunc(d.Fixes, func(fix diag.Fix) bool { return strings.EqualFold(fix.Title, d.Help) }) {
 		p.remark("help", d.Help)
 	}
 	for _, fix := range d.Fixes {

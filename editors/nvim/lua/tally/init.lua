@@ -29,8 +29,11 @@ function M.missing_server()
   end
 end
 
---- Turns on what Neovim leaves off: inlay hints, code lenses and the text of diagnostics.
+--- Turns on what Neovim leaves off: the colour of constants, inlay hints, code lenses and the text of diagnostics.
 function M.attach(client, buffer)
+  for _, constant in ipairs({ 'variable', 'typeParameter' }) do
+    vim.api.nvim_set_hl(0, ('@lsp.typemod.%s.readonly.tally'):format(constant), { link = 'Constant', default = true })
+  end
   if vim.g.tally_inlay_hints ~= false then
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   end
@@ -58,7 +61,8 @@ function M.execute(buffer, command, argument)
   local panel = require('tally.panel').open(command == 'tally.explain' and 'markdown' or '')
   local params = { command = command, arguments = { argument } }
   local _, id = client:request('workspace/executeCommand', params, function(err, text)
-    panel.show(err and err.message or text or '')
+    -- Explanations call their examples Rust, which more tools can colour.
+    panel.show(err and err.message or (text or ''):gsub('```rust\n', '```tally\n'))
   end, buffer)
   panel.on_close(function()
     if client.requests[id] then

@@ -26,6 +26,7 @@ function M.open(filetype)
     vim.bo[buffer].modifiable = true
     vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
     vim.bo[buffer].modifiable = false
+    require('tally.fences').colour(buffer)
     local height = vim.api.nvim_win_text_height(window, {}).all
     vim.api.nvim_win_set_height(window, math.min(height, math.floor(vim.o.lines / 2)))
   end

@@ -1,0 +1,52 @@
+package infer
+
+import (
+	"tally/constexpr"
+	"tally/lang/diag"
+	"tally/lang/syntax"
+)
+
+func (c *Checker) assign(n syntax.Node) *Term {
+	switch left := n.Left(); {
+	case n.Op() != constexpr.OpNone:
+		c.operation(n, true)
+		c.mustBePlace(left)
+	case isDestructuring(left):
+		c.pattern(left, c.valueOf(n.Right(), c.expression(n.Right(), expectation{})), byValue, &bindings{assigns: true})
+	default:
+		c.coerce(n.Right(), c.expression(left, expectation{}))
+		c.mustBePlace(left)
+	}
+	return constexpr.Unit
+}
+
+// isDestructuring reports whether the left side of an assignment is checked as a pattern, as in `(a, _) = pair`.
+func isDestructuring(n syntax.Node) bool {
+	switch n.Kind() {
+	case syntax.Underscore, syntax.Tuple, syntax.Array, syntax.StructLit:
+		return true
+	case syntax.Call:
+		return n.Callee().Kind() == syntax.Name || n.Callee().Kind() == syntax.Path
+	case syntax.Paren:
+		return isDestructuring(n.Value())
+	}
+	return false
+}
+
+// assignTo checks one place among those that an assignment takes a value apart into.
+func (c *Checker) assignTo(place syntax.Node, value *Term) {
+	c.equate(place, c.expression(place, expectation{}), value)
+	c.mustBePlace(place)
+}
+
+func (c *Checker) mustBePlace(n syntax.Node) {
+	switch n.Kind() {
+	case syntax.Name, syntax.Path, syntax.Field, syntax.Index, syntax.Error:
+	case syntax.Paren:
+		c.mustBePlace(n.Value())
+	default:
+		if n.Op() != constexpr.OpDeref {
+			c.Errorf(diag.Immutable, n, "cannot assign to this expression, which is not a place")
+		}
+	}
+}

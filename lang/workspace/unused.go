@@ -1,0 +1,108 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"tally/lang/diag"
+	"tally/lang/resolve"
+	"tally/lang/source"
+	"tally/lang/syntax"
+)
+
+// unusedImports remembers the warnings about one file's imports. An import counts as used when its name stands
+// anywhere that could see it, or for a trait the name of one of its items. That needs no checked body, and errs only
+// towards silence.
+type unusedImports struct {
+	mu sync.Mutex
+	// The warnings hold for these versions of the file and of its modules' files, and this arrangement of the names.
+	texts    []*source.File
+	names    *resolve.Program
+	arranged int
+	found    []*diag.Diagnostic
+}
+
+func (u *unusedImports) find(p *program, file *syntax.File) []*diag.Diagnostic {
+	imports := p.names.Imports(file)
+	if len(imports) == 0 {
+		return nil
+	}
+	files := p.names.FilesBelow(file)
+	texts := make([]*source.File, len(files))
+	for i, f := range files {
+		texts[i] = f.Source
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.names == p.names && u.arranged == p.arranged && slices.Equal(u.texts, texts) {
+		return u.found
+	}
+	u.texts, u.names, u.arranged, u.found = texts, p.names, p.arranged, nil
+	for _, imported := range imports {
+		if isUnused(p.names, imported, files) {
+			u.found = append(u.found, diag.Warningf(diag.UnusedImports, imported.Tree, "`%s` is imported but never used", imported.Name.Text()).
+				WithFix("Remove the import", diag.Edit{Place: removal(imported)}))
+		}
+	}
+	return u.found
+}
+
+func isUnused(names *resolve.Program, imported *resolve.Import, files []*syntax.File) bool {
+	typ, value := imported.Bindings[resolve.Types], imported.Bindings[resolve.Values]
+	if typ.Def == nil && value.Def == nil || imported.Use.Node().Is(syntax.Public|syntax.PublicSuper) {
+		return false
+	}
+	words := []string{imported.Name.Text()}
+	if typ.Def != nil && typ.Def.Kind == resolve.Trait {
+		for _, member := range names.Members(typ.Def) {
+			words = append(words, member.Name)
+		}
+	}
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return slices.ContainsFunc(files, func(f *syntax.File) bool { return uses(f, word, imported.Use.Item) })
+	})
+}
+
+// uses reports whether a word stands in a file outside an item, as anything but a comment or the name of an item.
+func uses(file *syntax.File, word string, except *syntax.Item) bool {
+	text := file.Source.Text
+	for at := 0; word != ""; at += len(word) {
+		next := strings.Index(text[at:], word)
+		if next < 0 {
+			break
+		}
+		at += next
+		n := file.NodeAt(at + len(word)/2)
+		if n.Item() == except || n.Exists() && n == n.Item().Root().Name() {
+			continue
+		}
+		if n.Kind() == syntax.Name && n.Text() == word || n.Kind() == syntax.Error || n.Is(syntax.Broken) {
+			return true
+		}
+	}
+	return false
+}
+
+// removal returns the text that goes with an import: its line if it stands alone, or else its part of a group.
+func removal(imported *resolve.Import) source.Span {
+	n := imported.Tree
+	for n.Parent().Exists() && n.Parent().Len() <= 1 {
+		n = n.Parent()
+	}
+	span := n.Span()
+	text := span.File.Text
+	after := len(text) - len(strings.TrimLeft(text[span.End:], " \t\r"))
+	before := len(strings.TrimRight(text[:span.Start], " \t"))
+	switch {
+	case n.Kind() == syntax.Use:
+		if strings.HasPrefix(text[after:], "\n") && (before == 0 || text[before-1] == '\n') {
+			span.Start, span.End = before, after+1
+		}
+	case strings.HasPrefix(text[after:], ","):
+		span.End = len(text) - len(strings.TrimLeft(text[after+1:], " \t\r\n"))
+	case before > 0 && text[before-1] == ',':
+		span.Start = before - 1
+	}
+	return span
+}
