@@ -19,7 +19,8 @@ func Source(text string) (string, bool) {
 	if len(text) > source.MaxSize {
 		return text, false
 	}
-	file := syntax.Parse(source.NewFile("", text))
+	body := strings.TrimPrefix(text, string(source.MarkedUTF8))
+	file := syntax.Parse(source.NewFile("", body))
 	if len(Obstacles(file)) > 0 {
 		return text, false
 	}
@@ -27,14 +28,11 @@ func Source(text string) (string, bool) {
 	if last := strings.LastIndexByte(text, '\n'); last > 0 && text[last-1] == '\r' {
 		p.lineEnd = "\r\n"
 	}
-	p.print(newCutter(text).file(file), 0, 0)
+	p.print(newCutter(body).file(file), 0, 0)
 	if len(p.out) > 0 {
 		p.out = append(p.out, p.lineEnd...)
 	}
-	if mark := string(source.MarkedUTF8); strings.HasPrefix(text, mark) {
-		return mark + string(p.out), true
-	}
-	return string(p.out), true
+	return text[:len(text)-len(body)] + string(p.out), true
 }
 
 // Obstacles returns the errors that keep a file from being laid out. Unsupported constructs are kept as they are written.

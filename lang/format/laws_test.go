@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -16,9 +17,11 @@ import (
 )
 
 // programs returns the cases, the examples and the library.
-func programs(tb testing.TB) []string {
+func programs(tb testing.TB) []string { return programsIn(tb, "../../testdata", "../std") }
+
+func programsIn(tb testing.TB, folders ...string) []string {
 	var texts []string
-	for _, folder := range []string{"../../testdata", "../std"} {
+	for _, folder := range folders {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if err == nil && strings.HasSuffix(path, ".tally") {
 				var data []byte
@@ -35,22 +38,24 @@ func programs(tb testing.TB) []string {
 }
 
 // essence returns all that formatting must keep: the tokens but for commas, the comments, and the tree.
-func essence(text string) (parts [3]string) {
+func essence(text string) string {
+	text = strings.TrimPrefix(text, string(source.MarkedUTF8))
 	var tokens, comments, tree strings.Builder
 	for token := range syntax.Scan(text) {
 		switch word := text[token.Start:token.End]; {
 		case token.Kind == syntax.CommentToken:
 			comments.WriteString(strings.TrimSpace(word) + "\n")
-		case token.Kind != syntax.PunctuationToken:
-			tokens.WriteString(word + " ")
 		case word != ",":
 			tokens.WriteString(word)
 		}
 	}
 	var visit func(n syntax.Node)
 	visit = func(n syntax.Node) {
-		if tree.Write([]byte{'(', byte(n.Kind()), byte(n.Op())}); n.Nested() != nil {
+		if fmt.Fprintln(&tree, "(", n.Kind(), n.Op()); n.Nested() != nil {
 			n = n.Nested().Root()
+		}
+		if isVerbatim(n) {
+			tree.WriteString(n.Text())
 		}
 		for child := range n.Children() {
 			visit(child)
@@ -60,7 +65,7 @@ func essence(text string) (parts [3]string) {
 	for _, item := range syntax.Parse(source.NewFile("", text)).Items {
 		visit(item.Root())
 	}
-	return [3]string{tokens.String(), comments.String(), tree.String()}
+	return tokens.String() + "\n" + comments.String() + tree.String()
 }
 
 func checkLaws(t *testing.T, text string) {
@@ -73,8 +78,11 @@ func checkLaws(t *testing.T, text string) {
 		return
 	}
 	twice, ok := Source(once)
-	if !ok || essence(once) != essence(text) {
-		t.Errorf("the meaning changed:\n%s", udiff.Unified("written", "formatted", text, once))
+	if !ok {
+		t.Fatalf("the result has syntax errors:\n%s\nfrom %q", once, text)
+	}
+	if before, after := essence(text), essence(once); before != after {
+		t.Errorf("the meaning changed:\n%s\nfrom %q", udiff.Unified("written", "formatted", before, after), text)
 	}
 	if twice != once {
 		t.Errorf("not idempotent:\n%s\nfrom %q", udiff.Unified("once", "twice", once, twice), text)
