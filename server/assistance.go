@@ -81,8 +81,9 @@ func signatureHelp(q *query, _ *noParams) (any, error) {
 }
 
 func inlayHints(q *query, params *protocol.InlayHintParams) (any, error) {
-	start, end := q.offsets(q.file, params.Range)
-	return each(ide.InlayHints(q.snapshot, q.file.Path, start, end, q.settings.hintKinds()), func(h ide.Hint) protocol.InlayHint {
+	span := q.span(q.file, params.Range)
+	hints := ide.InlayHints(q.snapshot, q.file.Path, span.Start, span.End, q.settings.hintKinds())
+	return each(hints, func(h ide.Hint) protocol.InlayHint {
 		hint := protocol.InlayHint{
 			Position:    q.position(q.file, h.Offset),
 			Label:       protocol.String(h.Label),

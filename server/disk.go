@@ -64,7 +64,7 @@ func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) er
 // a huge folder costs a fiftieth of a processor at most.
 func (s *server) pollDisk() {
 	const shortestPause, restPerWork = 500 * time.Millisecond, 50
-	for pause := shortestPause; s.sleep(pause); {
+	for pause := shortestPause; sleep(s.working, pause); {
 		if v := s.state.view(); v.isWatched() {
 			continue
 		}

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"tally/lang/ide"
 	"tally/lang/source"
 	"tally/lang/workspace"
 )
@@ -38,12 +40,36 @@ type contentChange struct {
 	Text  string          `json:"text"`
 }
 
-func (c contentChange) apply(file *source.File, p *positions) *source.File {
-	if c.Range == nil {
-		return source.NewFile(file.Path, c.Text)
+// applyChanges returns a file after changes, each of which refers to the text that those before it leave.
+//
+// Editors report a replacement in many places from the last place to the first. Such changes do not move each other,
+// so they are gathered and cost one copy of the text between them.
+func applyChanges(file *source.File, changes []*contentChange, p *positions) *source.File {
+	var gathered []ide.Edit
+	for _, change := range changes {
+		switch {
+		case change == nil:
+		case change.Range == nil:
+			file, gathered = source.NewFile(file.Path, change.Text), nil
+		default:
+			span := p.span(file, *change.Range)
+			if len(gathered) > 0 && span.End >= gathered[len(gathered)-1].Span.Start {
+				file, gathered = applyDescending(file, gathered), nil
+				span = p.span(file, *change.Range)
+			}
+			gathered = append(gathered, ide.Edit{Span: span, Text: change.Text})
+		}
 	}
-	start, end := p.offsets(file, *c.Range)
-	return file.Edit(start, end, c.Text)
+	return applyDescending(file, gathered)
+}
+
+func applyDescending(file *source.File, edits []ide.Edit) *source.File {
+	if len(edits) == 0 {
+		return file
+	}
+	slices.Reverse(edits)
+	all := source.Span{File: file, Start: edits[0].Span.Start, End: edits[len(edits)-1].Span.End}
+	return file.Edit(all.Start, all.End, ide.Edited(all, edits))
 }
 
 func (s *server) didOpen(params *documentParams) error {
@@ -63,13 +89,9 @@ func (s *server) didChange(params *documentParams) error {
 	if v.documents[path] == nil {
 		return fmt.Errorf("%q is not open for editing", params.TextDocument.URI)
 	}
-	changed, p := *v.documents[path], positions{utf8: v.client.countsBytes()}
+	changed := *v.documents[path]
 	changed.version = params.TextDocument.Version
-	for _, change := range params.ContentChanges {
-		if change != nil {
-			changed.file = change.apply(changed.file, &p)
-		}
-	}
+	changed.file = applyChanges(changed.file, params.ContentChanges, &positions{utf8: v.client.countsBytes()})
 	s.state.setDocument(path, &changed)
 	return nil
 }

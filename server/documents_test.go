@@ -15,11 +15,13 @@ import (
 func FuzzEdits(f *testing.F) {
 	f.Add("a😀b\r\né\n\nend", "x\ny😀\r", []byte{0, 2, 0, 3, 1, 0, 1, 9, 0, 1, 4, 9, 9, 0, 0}, false)
 	f.Add("😀é\r\n", "\r\n", []byte{0, 1, 0, 5, 2, 0, 200, 0, 200, 1}, true)
+	f.Add("one\r\ntwo\r\r\nthree", "\n😀", []byte{2, 1, 2, 3, 2, 1, 4, 1, 9, 1, 1, 1, 1, 3, 0, 0, 9, 0, 2, 2}, false)
 	f.Fuzz(func(t *testing.T, text, typed string, script []byte, countBytes bool) {
 		if !utf8.ValidString(text) || !utf8.ValidString(typed) {
 			t.Skip("JSON carries only valid text")
 		}
 		p, file, runes := positions{utf8: countBytes}, source.NewFile("a", text), []rune(typed)
+		var changes []*contentChange
 		for ; len(script) >= 5; script = script[5:] {
 			r := protocol.Range{
 				Start: protocol.Position{Line: uint32(script[0]), Character: uint32(script[1])},
@@ -28,9 +30,10 @@ func FuzzEdits(f *testing.F) {
 			inserted := string(runes[:int(script[4])%(len(runes)+1)])
 			a, b := naiveOffset(text, r.Start, countBytes), naiveOffset(text, r.End, countBytes)
 			text = text[:min(a, b)] + inserted + text[max(a, b):]
-			if file = (contentChange{&r, inserted}).apply(file, &p); file.Text != text {
-				t.Fatalf("after %v and %q the text is %q, not %q", r, inserted, file.Text, text)
-			}
+			changes = append(changes, &contentChange{&r, inserted})
+		}
+		if file = applyChanges(file, changes, &p); file.Text != text {
+			t.Fatalf("the text is %q, not %q", file.Text, text)
 		}
 		for offset := range text + "$" {
 			insideLineEnd := strings.HasSuffix(text[:offset], "\r") && (offset == len(text) || text[offset] == '\n')

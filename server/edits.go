@@ -55,8 +55,8 @@ func (p *codeActionParams) wants(kind protocol.CodeActionKind) bool {
 
 func codeActions(q *query, params *codeActionParams) (any, error) {
 	var actions []protocol.CodeAction
-	start, end := q.offsets(q.file, params.Range)
-	for _, found := range ide.CodeActions(q.snapshot, q.file.Path, start, end) {
+	span := q.span(q.file, params.Range)
+	for _, found := range ide.CodeActions(q.snapshot, q.file.Path, span.Start, span.End) {
 		kind := actionKinds[found.Kind]
 		if !params.wants(kind) {
 			continue

@@ -66,8 +66,8 @@ func (p *positions) offset(file *source.File, at protocol.Position) int {
 	return start + len(line)
 }
 
-// offsets finds a range in a file, whichever way round it is.
-func (p *positions) offsets(file *source.File, r protocol.Range) (start, end int) {
-	start, end = p.offset(file, r.Start), p.offset(file, r.End)
-	return min(start, end), max(start, end)
+// span finds a range in a file, whichever way round it is.
+func (p *positions) span(file *source.File, r protocol.Range) source.Span {
+	start, end := p.offset(file, r.Start), p.offset(file, r.End)
+	return source.Span{File: file, Start: min(start, end), End: max(start, end)}
 }

@@ -14,6 +14,8 @@ const noticeable = 300 * time.Millisecond
 // progress shows the client that the server is at work.
 type progress struct {
 	conn *connection
+	// wanted says that the client can show progress.
+	wanted bool
 
 	mu   sync.Mutex
 	task *task
@@ -30,6 +32,9 @@ type task struct {
 func (p *progress) report(message string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if !p.wanted {
+		return
+	}
 	if p.task == nil {
 		p.runs++
 		t := &task{token: protocol.String("tally/" + strconv.Itoa(p.runs))}
@@ -56,6 +61,15 @@ func (p *progress) offer(t *task) {
 			p.send(t, protocol.WorkDoneProgressEnd{Kind: "end"})
 		}
 	})
+}
+
+// dropIfUnseen forgets a task that has not been offered yet, so that a run of short ones is not taken for a long one.
+func (p *progress) dropIfUnseen() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.task != nil && p.task.timer.Stop() {
+		p.task = nil
+	}
 }
 
 // finish ends the task, if there is one.

@@ -75,6 +75,8 @@ func aboutWorkspace[P any](feature func(*query, *P) (any, error)) handler {
 // meaningless, so it fails; after any other change it is answered in the newer view.
 func (s *state) ask(v view, path string, answer func(*query) (any, error)) work {
 	return func(ctx context.Context) (result any, failure error) {
+		s.asking.Add(1)
+		defer s.asking.Add(-1)
 		for asked := v.documents[path]; v.documents[path] == asked; v = s.view() {
 			err := v.read(ctx, func(q *query) {
 				if result, failure = answer(q); q.snapshot.Incomplete() {

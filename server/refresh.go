@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -17,7 +18,7 @@ func (s *server) refreshClient() {
 			return
 		case <-s.state.refresh:
 		}
-		if s.sleep(pause) && len(s.state.refresh) == 0 {
+		if sleep(s.working, pause) && len(s.state.refresh) == 0 {
 			if supported.InlayHint.RefreshSupport {
 				s.conn.call(protocol.MethodWorkspaceInlayHintRefresh, nil, nil)
 			}
@@ -28,10 +29,10 @@ func (s *server) refreshClient() {
 	}
 }
 
-// sleep reports false if the session ends first.
-func (s *server) sleep(pause time.Duration) bool {
+// sleep reports false if ctx ends first.
+func sleep(ctx context.Context, pause time.Duration) bool {
 	select {
-	case <-s.working.Done():
+	case <-ctx.Done():
 		return false
 	case <-time.After(pause):
 		return true

@@ -58,6 +58,8 @@ type server struct {
 
 // Serve talks to one client until it exits or goes away, and leaves nothing running. The error is nil if the client
 // asked for a shutdown first. The end of ctx is noticed between messages.
+//
+// Serve takes the process to be its own: it sets the pace of the collector and the number of processors.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
@@ -65,6 +67,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	s.working, s.stopWorking = context.WithCancel(ctx)
 	shelf := newShelf(options.Cache, s.log)
 	defer shelf.close()
+	tuneProcess()
 	s.state = newState(shelf, workspace.New(workspace.Options{Lints: true, Impatient: true, OnPanic: s.logPanic}))
 
 	err := s.read(ctx)

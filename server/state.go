@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/uri"
 
@@ -30,6 +31,8 @@ type state struct {
 	workspace *workspace.Workspace
 	// refresh is signalled when what the client shows of a file may have changed without an edit of that file.
 	refresh chan struct{}
+	// asking counts the requests that are reading the workspace.
+	asking atomic.Int32
 
 	mu        sync.Mutex
 	latest    view

@@ -26,7 +26,8 @@ func changedTokens(q *query, params *protocol.SemanticTokensDeltaParams) (any, e
 }
 
 func tokensInRange(q *query, params *protocol.SemanticTokensRangeParams) (any, error) {
-	return &protocol.SemanticTokens{Data: q.tokens(q.offsets(q.file, params.Range))}, nil
+	span := q.span(q.file, params.Range)
+	return &protocol.SemanticTokens{Data: q.tokens(span.Start, span.End)}, nil
 }
 
 // rangeThenFull serves a range, and has the next delta answered in full. After a refresh, Neovim asks for both at

@@ -49,7 +49,7 @@ func (it *item) memberText(member *resolve.Def) string {
 	}
 	span := headerSpan(n)
 	span.End = max(span.End, n.Where().Span().End)
-	text := strings.TrimSuffix(oneLine(edited(span, it.translations(member))), ",")
+	text := strings.TrimSuffix(oneLine(Edited(span, it.translations(member))), ",")
 	if n.Kind() == syntax.Fn {
 		return text + " {\n" + indentUnit + "todo!()\n}"
 	}

@@ -31,8 +31,8 @@ func sortEdits(edits []Edit) []Edit {
 	return edits
 }
 
-// edited returns the text of a span after those of the sorted edits that lie in it.
-func edited(span source.Span, edits []Edit) string {
+// Edited returns the text of a span after those of the sorted edits that lie in it.
+func Edited(span source.Span, edits []Edit) string {
 	var out strings.Builder
 	for _, edit := range edits {
 		if edit.Span.File == span.File && span.Start <= edit.Span.Start && edit.Span.End <= span.End {

@@ -160,7 +160,7 @@ func changedLines(edits []Edit) (text string) {
 		if i > 0 && edits[i-1].Span.File == src {
 			continue
 		}
-		for line := range strings.Lines(udiff.Unified("", "", src.Text, edited(wholeFile(src), edits))) {
+		for line := range strings.Lines(udiff.Unified("", "", src.Text, Edited(wholeFile(src), edits))) {
 			if line[0] == '+' && !strings.HasPrefix(line, "+++") {
 				text += strings.TrimRight("+ "+line[1:], " \n") + "\n"
 			}

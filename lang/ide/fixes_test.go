@@ -33,7 +33,7 @@ func checkFix(t *testing.T, before *workspace.Snapshot, texts map[string]string,
 	checkEdits(fix.Edits)
 	texts = maps.Clone(texts)
 	for path := range texts {
-		texts[path] = edited(wholeFile(before.File(path).Source), fix.Edits)
+		texts[path] = Edited(wholeFile(before.File(path).Source), fix.Edits)
 	}
 	after := snapshotOf(texts)
 	count := func(s *workspace.Snapshot, matches func(*diag.Diagnostic) bool) (n int) {
@@ -73,7 +73,7 @@ fn complex<const N: usize>(_: [u8; {
 		t.Fatalf("got %d actions, want one of each of the %d kinds", len(actions), len(fixers))
 	}
 	for _, action := range actions {
-		fixed := edited(wholeFile(s.File(path).Source), action.Edits)
+		fixed := Edited(wholeFile(s.File(path).Source), action.Edits)
 		if strings.ContainsAny(strings.ReplaceAll(fixed, "\r\n", ""), "\r\n") {
 			t.Errorf("%q mixes line ends: %q", action.Title, fixed)
 		}

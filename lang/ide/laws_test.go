@@ -79,7 +79,7 @@ func TestAFreshNameIsAcceptedAndBreaksNothing(t *testing.T) {
 		}
 		renamed := map[string]string{}
 		for path := range texts {
-			renamed[moved(path, renaming.Moves)] = edited(wholeFile(it.snapshot.File(path).Source), renaming.Edits)
+			renamed[moved(path, renaming.Moves)] = Edited(wholeFile(it.snapshot.File(path).Source), renaming.Edits)
 		}
 		if diag.HasErrors(snapshotOf(renamed).Check()) {
 			t.Errorf("renaming %s breaks the program", located(span))

@@ -127,7 +127,7 @@ func renameEdit(name syntax.Node, text string) Edit {
 	case name == field.Name():
 		return Edit{span, text + ": " + span.Text()}
 	default:
-		return Edit{span, name.Span().Text() + ": " + edited(span, []Edit{{name.Span(), text}})}
+		return Edit{span, name.Span().Text() + ": " + Edited(span, []Edit{{name.Span(), text}})}
 	}
 }
 

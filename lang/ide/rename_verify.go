@@ -27,7 +27,7 @@ func (v *view) verify(renaming Renaming, target occurrence, name string) (proble
 		if paths[i] != file.Source.Path && v.snapshot.File(paths[i]) != nil {
 			return fmt.Errorf("the file %s exists already", filepath.Base(paths[i]))
 		}
-		duplicate.SetText(source.NewFile(paths[i], edited(wholeFile(file.Source), renaming.Edits)))
+		duplicate.SetText(source.NewFile(paths[i], Edited(wholeFile(file.Source), renaming.Edits)))
 	}
 	err := duplicate.Read(context.Background(), func(s *workspace.Snapshot) {
 		trial, trialFiles := open(s, paths[0]), make([]*syntax.File, len(paths))
