@@ -8,10 +8,25 @@ import (
 	"sync"
 )
 
+// The collector's pace. Go's own rule, to let the heap double, collects a small heap many times while the user waits,
+// and wastes as much as a large one holds.
+const (
+	// firstGoal is the size of the heap at which it is first collected. What is allocated before the first
+	// diagnostics is nearly all kept.
+	firstGoal = 64 << 20
+	// Later the heap may grow to smallestGoal, by leastGrowth, or by a quarter, whichever is most.
+	smallestGoal, leastGrowth = 26 << 20, 8 << 20
+	// smallestHeap is the least that Go reckons with.
+	smallestHeap = 4 << 20
+)
+
+var userSetsPace = os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != ""
+
 // tuneProcess sets the runtime up for serving, and returns the number of goroutines that analysis may keep busy.
 var tuneProcess = sync.OnceValue(func() int {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		paceCollector()
+	if !userSetsPace {
+		debug.SetGCPercent(100 * firstGoal / smallestHeap)
+		afterEachCollection(setPace)
 	}
 	// With no processor to spare, a message that arrives during a check waits 10 ms for Go to preempt a goroutine.
 	workers := runtime.GOMAXPROCS(0)
@@ -19,17 +34,23 @@ var tuneProcess = sync.OnceValue(func() int {
 	return workers
 })
 
-// paceCollector decides, now and after each collection, how far the heap may grow before the next. Go's own rule, to
-// double, collects a small heap many times while the user waits, and wastes as much as a large one holds.
-func paceCollector() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(growthPercent(int64(live[0].Value.Uint64())))
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
+// endWarmUp gives up firstGoal, which a small program would otherwise fill with garbage.
+var endWarmUp = sync.OnceFunc(func() {
+	if !userSetsPace {
+		setPace()
+	}
+})
+
+func setPace() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int64(sample[0].Value.Uint64()), smallestHeap)
+	debug.SetGCPercent(int(100 * max(smallestGoal-live, leastGrowth, live/4) / live))
 }
 
-func growthPercent(live int64) int {
-	const smallestGoal, leastGrowth = 28 << 20, 10 << 20
-	live = max(live, 4<<20) // Go reckons with no less.
-	return int(100 * max(smallestGoal-live, leastGrowth, live/4) / live)
+func afterEachCollection(do func()) {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		do()
+		afterEachCollection(do)
+	}, struct{}{})
 }

@@ -79,6 +79,9 @@ func (p *publisher) attendToOpenFiles(ctx context.Context) error {
 	if err := p.newRound().publishOpen(ctx); err != nil {
 		return err
 	}
+	if len(p.state.view().documents) > 0 {
+		endWarmUp()
+	}
 	p.progress.dropIfUnseen()
 	p.state.workspace.Settle()
 	quiet, cancel := context.WithTimeout(ctx, lull)
