@@ -23,14 +23,16 @@ type Graph struct {
 	revision uint32
 	// mu guards fresh, and the fields of every node that is not clean.
 	mu sync.Mutex
-	// fresh lists the nodes that are not yet among the readers of what they read. They are entered before the next
-	// change, so a graph that never changes does not pay for it.
-	fresh []*Node
+	// fresh starts a list of the nodes that are not yet among the readers of what they read. They are entered before
+	// the next change, so a graph that never changes does not pay for it.
+	fresh *Node
 }
 
 // Input is something that can be read and may change. Its zero value is ready to use.
 type Input struct {
 	changed atomic.Uint32
+	// arriving counts the readers that Settle is about to enter.
+	arriving uint32
 	// node is set if the input is the answer of a node.
 	node    *Node
 	readers []reader
@@ -86,6 +88,7 @@ type Node struct {
 	stamp  uint32
 	traits Traits
 	answer
+	nextFresh *Node
 }
 
 type answer struct {
@@ -171,17 +174,23 @@ func (g *Graph) Change(input *Input) {
 
 // Settle does ahead of time the work that the next Change would start with. No worker may be running.
 func (g *Graph) Settle() {
-	for _, n := range g.fresh {
+	for n := g.fresh; n != nil; n = n.nextFresh {
 		for _, input := range n.reads {
-			if len(input.readers) == cap(input.readers) {
-				// Leaving as much room as is in use keeps the cost of an entry constant.
-				input.readers = slices.DeleteFunc(input.readers, reader.isStale)
-				input.readers = slices.Grow(input.readers, len(input.readers))
-			}
-			input.readers = append(input.readers, reader{n, n.stamp})
+			input.arriving++
 		}
 	}
-	g.fresh = nil
+	for g.fresh != nil {
+		n := g.fresh
+		g.fresh, n.nextFresh = n.nextFresh, nil
+		for _, input := range n.reads {
+			if len(input.readers)+int(input.arriving) > cap(input.readers) {
+				// Leaving room in proportion to what is in use keeps the cost of an entry constant.
+				live := slices.DeleteFunc(input.readers, reader.isStale)
+				input.readers = append(make([]reader, 0, len(live)+len(live)/4+int(input.arriving)), live...)
+			}
+			input.readers, input.arriving = append(input.readers, reader{n, n.stamp}), 0
+		}
+	}
 }
 
 // IsRead reports whether any clean node has read an input. No worker may be running.

@@ -1,12 +1,9 @@
 package memo
 
 import (
-	"hash/maphash"
 	"sync"
 	"sync/atomic"
 )
-
-var seed = maphash.MakeSeed()
 
 // Table is a map for many goroutines, in which a hit takes no lock and allocates nothing. Its values never move.
 // The zero Table is empty.
@@ -23,9 +20,11 @@ type entry[K comparable, V any] struct {
 	value V
 }
 
-// Get returns the value for a key. If there is none it makes one with fill, which may run more than once in a race.
-func (t *Table[K, V]) Get(key K, fill func(*K, *V)) *V {
-	hash := maphash.Comparable(seed, key)
+// Get returns the value for a key, of which the caller knows a good hash. If there is none it makes one with fill,
+// which may run more than once in a race.
+func (t *Table[K, V]) Get(key K, hash uint64, fill func(*K, *V)) *V {
+	hash *= 0x9E3779B97F4A7C15
+	hash ^= hash >> 32
 	if slots := t.slots.Load(); slots != nil {
 		if _, e := probe(*slots, hash, key); e != nil {
 			return &e.value
@@ -74,7 +73,7 @@ func (t *Table[K, V]) All(yield func(*K, *V) bool) {
 func (t *Table[K, V]) Retain(keep func(*K, *V) bool) { t.rebuild(keep) }
 
 func (t *Table[K, V]) rebuild(keep func(*K, *V) bool) {
-	size := 64
+	size := 16
 	for size < 4*t.count {
 		size *= 2
 	}

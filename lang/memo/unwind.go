@@ -1,6 +1,9 @@
 package memo
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 const (
 	// framesPerStack bounds the computations on one goroutine's stack, whose overflow could not be recovered from.
@@ -22,6 +25,13 @@ const (
 func (w *Worker) Poll() {
 	if w.stop.Load() {
 		w.unwind(cancelled)
+	}
+}
+
+// Poll is for code that runs in Attempt between the questions of its workers.
+func Poll(stop *atomic.Bool) {
+	if stop.Load() {
+		panic(cancelled)
 	}
 }
 

@@ -232,7 +232,7 @@ func (g *Graph) publish(results []result, cyclic bool) {
 			}
 			n.answer = r.answer
 			n.state.Store(clean)
-			g.fresh = append(g.fresh, n)
+			g.fresh, n.nextFresh = n, g.fresh
 		}
 	}
 }

@@ -20,6 +20,13 @@ func DefOf(t *Term) *resolve.Def {
 	return def
 }
 
+// Most items have no parameters or clauses, and share these.
+var (
+	NoFacts    = &Facts{}
+	NoGenerics = &Generics{Facts: NoFacts}
+	NoClauses  = &Clauses{Facts: NoFacts}
+)
+
 // Generics are an item's parameters. Those of its trait or impl come first, a trait's begin with Self, and each
 // `impl Trait` argument adds one at the end. A variant has those of its enum.
 type Generics struct {

@@ -40,16 +40,28 @@ func (u *unit) declareItems(top *scope) {
 
 // define lists a def, which is old if that is the same in all that a def promises to keep.
 func (d declarer) define(old *Def, kind Kind, name string, parent *Def, item *syntax.Item) *Def {
-	def := old
-	if old == nil || old.Kind != kind || old.Name != name || old.Parent != parent || old.Item != item {
+	def, plain := old, isPlain(item, parent)
+	if old == nil || old.Kind != kind || old.Name != name || old.Parent != parent || old.Item != item || old.Plain != plain {
 		// The name is copied, so that it does not keep a version of the whole text alive.
-		def = &Def{Kind: kind, Name: strings.Clone(name), Parent: parent, Item: item, Library: parent.Library, unit: d.unit}
+		def = &Def{Kind: kind, Name: strings.Clone(name), Parent: parent, Item: item, Library: parent.Library, Plain: plain, unit: d.unit}
 		def.hash = hashOf(parent.hash, kind, name)
 	}
 	def.order = int32(len(d.defs) + 1)
 	d.defs = append(d.defs, def)
 	return def
 }
+
+// isPlain is the test behind Def.Plain. It errs towards false, and spares the library's functions a parse.
+func isPlain(item *syntax.Item, parent *Def) bool {
+	if parent.Library || parent.Kind == Trait || parent.Kind == Impl && !parent.Plain {
+		return false
+	}
+	node := item.Root()
+	return node.Kind() != syntax.Trait && !node.Generics().Exists() && !node.Where().Exists() && !node.Bounds().Exists() &&
+		!strings.Contains(node.Params().Text(), "impl")
+}
+
+func isBindable(name string) bool { return name != "" && name != "_" }
 
 func (d declarer) open(owner *Def) *scope {
 	owner.names = &scope{owner: owner, unit: d.unit}
@@ -116,7 +128,7 @@ func (d declarer) bindItem(def *Def, node syntax.Node, in *scope) {
 // bind enters a def under its name, and reports whether the name was free.
 func (d declarer) bind(in *scope, binding Binding, space Namespace) bool {
 	def := binding.Def
-	if def.Name == "" || def.Name == "_" {
+	if !isBindable(def.Name) {
 		return false
 	}
 	entry := &in.slot(def.Name).declared[space]
@@ -175,7 +187,7 @@ func (d declarer) reportRepeats(members []*Def) {
 		k := key{member.Name, member.Kind == Alias}
 		if earlier := first[k]; earlier != nil {
 			d.declared = append(d.declared, duplicate(member.Node().Name(), earlier.Node().Name()))
-		} else if member.Name != "" && member.Name != "_" && member.Kind != UnsupportedItem {
+		} else if isBindable(member.Name) && member.Kind != UnsupportedItem {
 			first[k] = member
 		}
 	}

@@ -42,13 +42,16 @@ var kindNames = [...]string{
 // String names the kind as messages do.
 func (k Kind) String() string { return kindNames[k] }
 
-// Def is the identity of something declared. It lasts across edits while its name and its parent do.
+// Def is the identity of something declared. It lasts across edits while its name, its parent and Plain do.
 type Def struct {
 	Kind Kind
 	Lang LangItem
 	// Prim is set for a Primitive.
 	Prim    constexpr.Primitive
 	Library bool
+	// Plain promises that the item has no generic parameters or clauses, not even inherited ones. Most items are
+	// plain, and as that is part of their identity, nobody needs to remember having asked.
+	Plain bool
 	// Serial numbers the library's defs from 0, below LibrarySize.
 	Serial int32
 	// Index is the number of a variant, and 0 for anything else.

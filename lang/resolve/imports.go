@@ -70,7 +70,7 @@ func (d declarer) useTree(use *Def, tree syntax.Node, prefix []syntax.Node, in *
 	if imported.Name = tree.Name(); !imported.Name.Exists() {
 		imported.Name = imported.Path[len(imported.Path)-1]
 	}
-	if name := imported.Name.Text(); name != "_" && name != "" {
+	if name := imported.Name.Text(); isBindable(name) {
 		entry := in.slot(name)
 		entry.imports = append(entry.imports, imported)
 	}

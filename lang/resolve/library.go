@@ -1,10 +1,12 @@
 package resolve
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
 	"tally/constexpr"
+	"tally/internal/parallel"
 	"tally/lang/source"
 	"tally/lang/std"
 	"tally/lang/syntax"
@@ -44,20 +46,17 @@ func (l *library) load() {
 		return syntax.ParseLibrary(source.NewFile(LibraryFolder+name, text))
 	}
 	root := parse(std.Root)
+	declared := slices.DeleteFunc(slices.Clone(root.Items), func(item *syntax.Item) bool {
+		return item.Outline().Kind() != syntax.Mod || item.Outline().Is(syntax.Braced)
+	})
 	modules := map[*syntax.Item]*syntax.File{}
-	var parsing sync.WaitGroup
 	var mu sync.Mutex
-	for _, item := range root.Items {
-		if node := item.Outline(); node.Kind() == syntax.Mod && !node.Is(syntax.Braced) {
-			parsing.Go(func() {
-				file := parse(node.Name().Text() + ".tally")
-				mu.Lock()
-				defer mu.Unlock()
-				modules[item] = file
-			})
-		}
-	}
-	parsing.Wait()
+	parallel.Each(declared, func(item *syntax.Item) {
+		file := parse(item.Outline().Name().Text() + ".tally")
+		mu.Lock()
+		defer mu.Unlock()
+		modules[item] = file
+	})
 	l.Program = &Program{Root: &Def{Kind: Module, Name: "std", Library: true, hash: 1}}
 	l.Arrange(root, modules)
 	for _, u := range l.units {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"tally/internal/parallel"
 	"tally/lang/diag"
 	"tally/lang/syntax"
 )
@@ -15,7 +16,6 @@ type Program struct {
 
 	// library is nil in the library itself.
 	library *library
-	modules map[*syntax.Item]*syntax.File
 	// units holds the files in source order.
 	units  []*unit
 	byFile map[*syntax.File]*unit
@@ -49,29 +49,43 @@ func NewProgram() *Program {
 // Arrange sets the program's files. modules gives the file of each `mod name;` that has one; no file occurs twice.
 func (p *Program) Arrange(root *syntax.File, modules map[*syntax.Item]*syntax.File) {
 	old := p.byFile
-	p.modules, p.units, p.byFile = modules, nil, make(map[*syntax.File]*unit, len(old))
-	p.enter(p.Root, root, old)
-	p.Root.unit = p.units[0]
+	p.units, p.byFile = nil, make(map[*syntax.File]*unit, len(old))
+	// A file's module is declared by the file above it, so the files of one level can be declared at once.
+	for level := []*unit{unitFor(p.Root, root, old)}; len(level) > 0; {
+		parallel.Each(slices.DeleteFunc(slices.Clone(level), func(u *unit) bool { return !u.stale }), (*unit).declare)
+		var next []*unit
+		for _, u := range level {
+			p.byFile[u.file] = u
+			for _, child := range u.outer {
+				if file := modules[child.Item]; file != nil {
+					next = append(next, unitFor(child, file, old))
+				} else {
+					child.names = &scope{owner: child, incomplete: true}
+				}
+			}
+		}
+		level = next
+	}
+	p.Root.unit = p.byFile[root]
+	p.rank(p.Root.unit)
 	p.link()
 	p.index.build(p)
 }
 
-func (p *Program) enter(module *Def, file *syntax.File, old map[*syntax.File]*unit) {
-	if file == nil {
-		module.names = &scope{owner: module, incomplete: true}
-		return
+func unitFor(module *Def, file *syntax.File, old map[*syntax.File]*unit) *unit {
+	if u := old[file]; u != nil && u.module == module {
+		return u
 	}
-	u := old[file]
-	if u == nil || u.module != module {
-		u = &unit{file: file, module: module, stale: true}
-	}
-	u.rank = len(p.units)
-	p.units, p.byFile[file] = append(p.units, u), u
-	if u.stale {
-		u.declare()
-	}
+	return &unit{file: file, module: module, stale: true}
+}
+
+// rank lists a file and those below it in source order.
+func (p *Program) rank(u *unit) {
+	u.rank, p.units = len(p.units), append(p.units, u)
 	for _, child := range u.outer {
-		p.enter(child, p.modules[child.Item], old)
+		if child.names.unit != nil {
+			p.rank(child.names.unit)
+		}
 	}
 }
 
@@ -91,9 +105,9 @@ func (u *unit) changesNames(item *syntax.Item) bool {
 	switch {
 	case def == nil || def.Kind != Fn && def.Kind != Const && def.Kind != Static || holdsItems(item):
 		return true
-	case def.Name != item.Root().Name().Text():
+	case def.Name != item.Root().Name().Text() || def.Plain != isPlain(item, def.Parent):
 		return true
-	case def.IsAssociated():
+	case def.IsAssociated() || !isBindable(def.Name):
 		return false
 	}
 	return def.Parent.names.slots[def.Name].declared[Values] != Binding{Found, def, privateTo(def.Parent, item.Root())}

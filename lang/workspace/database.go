@@ -38,6 +38,14 @@ type question struct {
 	kind  kind
 }
 
+func (q question) hash() uint64 {
+	hash := hashOf(q.def) + uint64(q.kind) + uint64(q.index)<<8
+	if q.term != nil {
+		hash += 3 * q.term.Hash()
+	}
+	return hash
+}
+
 type query struct {
 	memo.Node
 	question
@@ -61,7 +69,7 @@ func (p *program) query(k kind, def *resolve.Def) *query {
 }
 
 func (p *program) keyedQuery(asked question) *query {
-	return p.keyed.Get(asked, func(asked *question, q *query) { q.init(*asked) })
+	return p.keyed.Get(asked, asked.hash(), func(asked *question, q *query) { q.init(*asked) })
 }
 
 func (p *program) valueQuery(def *resolve.Def, args []*model.Term) *query {
@@ -81,6 +89,9 @@ func (db *database) get(k kind, def *resolve.Def) any {
 func (db *database) ask(asked question) any { return db.worker.Get(&db.keyedQuery(asked).Node) }
 
 func (db *database) Generics(def *resolve.Def) *model.Generics {
+	if def.Plain {
+		return model.NoGenerics
+	}
 	return db.get(genericsOf, def).(*model.Generics)
 }
 
@@ -93,10 +104,16 @@ func (db *database) Signature(def *resolve.Def) *model.Signature {
 }
 
 func (db *database) Clauses(def *resolve.Def) *model.Clauses {
+	if def.Plain {
+		return model.NoClauses
+	}
 	return db.get(clausesOf, def).(*model.Clauses)
 }
 
 func (db *database) Predicates(def *resolve.Def) []model.Predicate {
+	if def.Plain {
+		return nil
+	}
 	return db.get(predicatesOf, def).([]model.Predicate)
 }
 
@@ -104,7 +121,12 @@ func (db *database) Discriminants(enum *resolve.Def) *model.Discriminants {
 	return db.ask(question{kind: discriminantsOf, def: enum}).(*model.Discriminants)
 }
 
-func (db *database) Body(def *resolve.Def) *model.Facts { return db.get(bodyOf, def).(*model.Facts) }
+func (db *database) Body(def *resolve.Def) *model.Facts {
+	if def.Kind != resolve.Fn && def.Kind != resolve.Const && def.Kind != resolve.Static {
+		return nil
+	}
+	return db.get(bodyOf, def).(*model.Facts)
+}
 
 func (db *database) Definition(def *resolve.Def) *model.Term {
 	return db.ask(question{kind: definitionOf, def: def}).(*model.Term)

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
+	"tally/internal/parallel"
 	"tally/lang/diag"
-	"tally/lang/memo"
 	"tally/lang/resolve"
 	"tally/lang/source"
-	"tally/lang/syntax"
 )
 
 // Diagnostics returns the errors and warnings of one file, in order, without checking more of the others than that
@@ -27,9 +25,10 @@ func (s *Snapshot) Diagnostics(path string) []*diag.Diagnostic {
 			continue
 		}
 		db := s.database(p)
-		own := slices.Concat(p.tree.errors[f], p.names.Diagnostics(f.syntax), db.reports(f.syntax, p.names.Defs(f.syntax)))
-		if slices.ContainsFunc(p.names.Defs(f.syntax), isAdt) {
-			own = append(own, db.worker.Get(&p.typeCycles.Node).(byFile)[f.syntax]...)
+		q := p.fileQuery(f)
+		own := slices.Concat(p.tree.errors[f], p.names.Diagnostics(f.syntax), db.worker.Get(&q.Node).([]*diag.Diagnostic))
+		if q.Marks()&troubled != 0 {
+			own = append(own, db.troubles(f.syntax, p.names.Defs(f.syntax))...)
 		}
 		if s.workspace.options.Lints && len(f.programs) == 1 {
 			own = append(own, f.unused.find(p, f.syntax)...)
@@ -56,6 +55,10 @@ func (s *Snapshot) Check() []*diag.Diagnostic {
 	return all
 }
 
+func (p *program) fileQuery(f *file) *query {
+	return p.keyedQuery(question{kind: fileOf, def: p.names.ModuleOf(f.syntax)})
+}
+
 func isAdt(def *resolve.Def) bool { return def.Kind == resolve.Struct || def.Kind == resolve.Enum }
 
 func isChecked(def *resolve.Def) bool {
@@ -71,6 +74,9 @@ func (s *Snapshot) check(files []*file) {
 	var tasks []task
 	for _, f := range files {
 		for _, p := range f.programs {
+			if p.names.ModuleOf(f.syntax) == nil || p.fileQuery(f).IsClean() {
+				continue
+			}
 			for _, def := range p.names.Defs(f.syntax) {
 				if isChecked(def) && !p.query(reportOf, def).IsClean() {
 					tasks = append(tasks, task{p, p.query(reportOf, def)})
@@ -83,96 +89,12 @@ func (s *Snapshot) check(files []*file) {
 	if len(tasks) <= shortest {
 		return
 	}
-	inParallel(len(tasks), max(shortest, len(tasks)/perWorker/2), func(mine iter.Seq[int]) {
+	parallel.Share(len(tasks), max(shortest, len(tasks)/perWorker/2), func(mine iter.Seq[int]) {
 		own := &Snapshot{workspace: s.workspace, stop: s.stop}
 		for i := range mine {
 			own.database(tasks[i].program).worker.Get(&tasks[i].query.Node)
 		}
 	})
-}
-
-// reports returns the diagnostics of the defs of a file, with the cycles and panics that belong there.
-func (db *database) reports(file *syntax.File, defs []*resolve.Def) (found []*diag.Diagnostic) {
-	seen, tangles := map[*memo.Node]bool{}, map[*memo.Tangle]bool{}
-	for _, def := range defs {
-		if !isChecked(def) {
-			continue
-		}
-		q := db.query(reportOf, def)
-		found = append(found, db.worker.Get(&q.Node).([]*diag.Diagnostic)...)
-		if q.Marks()&(memo.Tangled|memo.Faulty) == 0 {
-			continue
-		}
-		q.Walk(seen, func(n *memo.Node) bool {
-			if n.Panicked() {
-				found = append(found, panicReport(n.Key.(*query), def, file)...)
-			}
-			if tangle := n.Tangle(); tangle != nil && !tangles[tangle] && n.Key.(*query).kind != instanceOf {
-				tangles[tangle] = true
-				found = append(found, db.tangleReport(tangle, def, file)...)
-			}
-			return n.Marks()&(memo.Tangled|memo.Faulty) != 0
-		})
-	}
-	return found
-}
-
-// panicReport returns the error for a query that panicked, if that belongs in a file. user is an item that needs it.
-func panicReport(q *query, user *resolve.Def, file *syntax.File) []*diag.Diagnostic {
-	if q.kind < plainKinds && !q.def.Library {
-		user = q.def
-	}
-	if user.File() != file {
-		return nil
-	}
-	return []*diag.Diagnostic{diag.Errorf(diag.Internal, nameOf(user), "Tally failed while checking this %s", user.Kind).
-		Notef("this is a bug in Tally; the rest of the program is still checked")}
-}
-
-// nameOf returns the place at which a def is pointed out.
-func nameOf(def *resolve.Def) syntax.Node {
-	node := def.Node()
-	if node.Name().Text() != "" {
-		return node.Name()
-	}
-	return cmp.Or(node.Type(), node.Body(), node)
-}
-
-// allows reports whether a diagnostic is a warning that an enclosing #[allow] silences.
-func (p *program) allows(file *syntax.File, d *diag.Diagnostic) bool {
-	if d.Severity != diag.Warning {
-		return false
-	}
-	var attributes []syntax.Node
-	collect := func(n syntax.Node) {
-		for _, attribute := range n.Attributes().Items() {
-			attributes = append(attributes, attribute)
-		}
-	}
-	for n := file.NodeAt(d.Place.Span().Start); n.Exists(); n = n.Parent() {
-		collect(n)
-	}
-	for item := file.NodeAt(d.Place.Span().Start).Item(); item != nil; item = item.Parent() {
-		collect(item.Root())
-		if def := p.names.DefOf(item); def != nil && def.Kind == resolve.Module {
-			attributes = append(attributes, def.InnerAttributes()...)
-		}
-	}
-	for module := p.names.ModuleOf(file); module != nil; module = module.Parent.Module() {
-		collect(module.Node())
-		attributes = append(attributes, module.InnerAttributes()...)
-	}
-	return slices.ContainsFunc(attributes, func(attribute syntax.Node) bool { return silences(attribute, d.Code) })
-}
-
-func silences(attribute syntax.Node, code diag.Code) bool {
-	for _, argument := range attribute.Items() {
-		name := strings.ReplaceAll(argument.Text(), "_", "-")
-		if name == string(code) || name == "warnings" || name == "unused" && strings.HasPrefix(string(code), "unused-") {
-			return attribute.Name().Text() == "allow"
-		}
-	}
-	return false
 }
 
 // present returns copies of diagnostics with their places as they are now, in order and without repeats.

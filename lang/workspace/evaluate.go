@@ -82,7 +82,7 @@ func (s *Snapshot) host(path string, guest *syntax.File) (*database, *resolve.De
 	names := p.names.Guest(module, guest)
 	defs := names.Defs(guest)
 	p.adopt(defs)
-	return db, defs[0], errorsIn(present(slices.Concat(names.Diagnostics(guest), db.reports(guest, defs))))
+	return db, defs[0], errorsIn(present(slices.Concat(names.Diagnostics(guest), db.reports(defs), db.troubles(guest, defs))))
 }
 
 // causes returns the errors in the items that the check of a guest reached. If those have none, the cause is an

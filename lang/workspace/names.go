@@ -1,13 +1,20 @@
 package workspace
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"tally/lang/memo"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
+
+var seed = maphash.MakeSeed()
+
+// hashOf hashes the identity of a def, which may be nil. Go does not move what is on the heap.
+func hashOf(def *resolve.Def) uint64 { return uint64(uintptr(unsafe.Pointer(def))) }
 
 // observed is an answer about names. All are asked again when the names are arranged, and only those that come out
 // differently count as changed. So a new item affects just the code that could mean it.
@@ -55,6 +62,11 @@ type listQuestion struct {
 	kind listKind
 }
 
+func (q *listQuestion) hash() uint64 {
+	hash := hashOf(q.def) + maphash.String(seed, q.name) + uint64(q.kind) + uint64(q.head.Kind)<<8 + uint64(q.head.Prim)<<16
+	return hash + 3*hashOf(q.head.Def)
+}
+
 func (q *listQuestion) ask(names *resolve.Program) []*resolve.Def {
 	switch q.kind {
 	case membersList:
@@ -82,7 +94,7 @@ func (p *program) askNamesAgain() {
 }
 
 func (db *database) binding(q nameQuestion) resolve.Binding {
-	o := db.bindings.Get(q, func(q *nameQuestion, o *observed[resolve.Binding]) {
+	o := db.bindings.Get(q, hashOf(q.in)+maphash.String(seed, q.name), func(q *nameQuestion, o *observed[resolve.Binding]) {
 		q.name, o.value = strings.Clone(q.name), q.ask(db.names)
 	})
 	if !q.in.Library {
@@ -92,7 +104,7 @@ func (db *database) binding(q nameQuestion) resolve.Binding {
 }
 
 func (db *database) list(q listQuestion) []*resolve.Def {
-	o := db.lists.Get(q, func(q *listQuestion, o *observed[[]*resolve.Def]) {
+	o := db.lists.Get(q, q.hash(), func(q *listQuestion, o *observed[[]*resolve.Def]) {
 		q.name, o.value = strings.Clone(q.name), slices.Clip(q.ask(db.names))
 	})
 	db.worker.Read(&o.Input)

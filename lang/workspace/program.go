@@ -14,6 +14,8 @@ import (
 type program struct {
 	tree  *tree
 	names *resolve.Program
+	// open holds the files that are being edited.
+	open map[*syntax.File]bool
 	// stale means that the names must be arranged again, and arranged counts how often they were.
 	stale    bool
 	arranged int
@@ -61,7 +63,10 @@ func (p *program) setTree(t *tree) {
 	} else if !maps.Equal(p.tree.modules, t.modules) || p.names.Root.Contents() != t.root.syntax {
 		p.stale = true
 	}
-	p.tree = t
+	p.tree, p.open = t, map[*syntax.File]bool{}
+	for _, f := range t.files {
+		p.open[f.syntax] = f.overlay != nil
+	}
 }
 
 // touch takes note of an edit of one of the program's files.

@@ -7,15 +7,11 @@ import (
 	"tally/constexpr"
 	"tally/lang/check"
 	"tally/lang/diag"
-	"tally/lang/extent"
-	"tally/lang/flow"
 	"tally/lang/instances"
 	"tally/lang/interp"
-	"tally/lang/layout"
 	"tally/lang/memo"
 	"tally/lang/model"
 	"tally/lang/resolve"
-	"tally/lang/syntax"
 	"tally/lang/traits"
 )
 
@@ -41,6 +37,8 @@ const (
 	decisionOf
 	instanceOf
 	typeCyclesOf
+	// fileOf gathers the reports of the items in a module's file, so that a file with no change costs one look.
+	fileOf
 
 	plainKinds = defaultOf
 )
@@ -65,6 +63,7 @@ var kinds = [...]struct {
 	decisionOf:      {"decision", memo.Nests | memo.Recursive},
 	instanceOf:      {"instance", memo.Nests | memo.Recursive},
 	typeCyclesOf:    {name: "type cycles"},
+	fileOf:          {name: "file"},
 }
 
 // evaluated is a value or a failure.
@@ -133,54 +132,11 @@ func (r rules) Compute(n *memo.Node) any {
 		return instances.Visit(db, def, q.args())
 	case reportOf:
 		return db.report(def)
+	case fileOf:
+		return db.fileReport(def.Contents())
 	default:
 		return db.findTypeCycles()
 	}
-}
-
-func (db *database) report(def *resolve.Def) []*diag.Diagnostic {
-	found := slices.Clip(check.Declaration(db, def))
-	facts := db.Body(def)
-	if facts == nil {
-		return found
-	}
-	found = append(found, facts.Diagnostics...)
-	found = append(found, extent.Check(db, def, facts)...)
-	if db.options.Lints {
-		found = append(found, flow.Unused(facts, def.Node())...)
-	}
-	if len(db.Generics(def).Params) > 0 {
-		return found
-	}
-	var failure *model.Failure
-	if def.Kind != resolve.Fn {
-		failure = db.get(valueOf, def).(*evaluated).failure
-	}
-	// An instance that fails also fails the evaluation that enters it, and is one mistake.
-	if failed := instances.Check(db, facts); len(failed) > 0 || failure == nil {
-		return append(found, failed...)
-	}
-	at := def.Node().Name()
-	if at.Text() == "" {
-		at = def.Node().Body()
-	}
-	if d := failure.Diagnose(at); d != nil {
-		found = append(found, d)
-	}
-	return found
-}
-
-// byFile holds diagnostics by the file that they stand in.
-type byFile map[*syntax.File][]*diag.Diagnostic
-
-func (db *database) findTypeCycles() byFile {
-	db.worker.Read(&db.adts.Input)
-	found := byFile{}
-	for _, d := range layout.Cycles(db, db.adts.value, db.stubAll) {
-		file := d.Place.(syntax.Node).Item().File()
-		found[file] = append(found[file], d)
-	}
-	return found
 }
 
 func (r rules) Fallback(n *memo.Node) any {
@@ -211,7 +167,7 @@ func (r rules) Fallback(n *memo.Node) any {
 		return traits.Undecidable(q.term)
 	case instanceOf:
 		return instances.Recursion
-	case reportOf:
+	case reportOf, fileOf:
 		return []*diag.Diagnostic(nil)
 	default:
 		return byFile(nil)

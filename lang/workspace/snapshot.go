@@ -9,6 +9,7 @@ import (
 	"tally/lang/memo"
 	"tally/lang/model"
 	"tally/lang/resolve"
+	"tally/lang/source"
 	"tally/lang/syntax"
 )
 
@@ -92,6 +93,19 @@ func (s *Snapshot) DefOf(item *syntax.Item) *resolve.Def {
 		}
 	}
 	return s.namesAt(item.File().Source.Path).DefOf(item)
+}
+
+// Poll ends the reading if it has been stopped. A long loop that asks no question calls it.
+func (s *Snapshot) Poll() { memo.Poll(s.stop) }
+
+// Trial reads a workspace of its own that holds only the given texts. It is stopped together with s.
+func (s *Snapshot) Trial(texts []*source.File, read func(*Snapshot)) {
+	w := New(Options{InMemory: true, Impatient: true, OnPanic: s.workspace.options.OnPanic})
+	for _, text := range texts {
+		w.SetText(text)
+	}
+	w.applyQueue()
+	read(&Snapshot{workspace: w, stop: s.stop})
 }
 
 // Incomplete reports whether some answer given so far rests on a constant that is still parked.

@@ -3,15 +3,13 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"iter"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"tally/internal/parallel"
 	"tally/lang/diag"
 	"tally/lang/source"
 	"tally/lang/syntax"
@@ -27,12 +25,6 @@ type store struct {
 	edited []*file
 	// regroup means that it may have changed which files there are, or which declares which.
 	regroup bool
-}
-
-// listing is the files in and below a folder, or one file.
-type listing struct {
-	paths  []string
-	errors []error
 }
 
 // file is one path.
@@ -51,16 +43,6 @@ type file struct {
 	covered bool
 	unused  unusedImports
 }
-
-// stored is what the disk holds at a path.
-type stored struct {
-	text *source.File
-	// info is nil if there is no such file.
-	info fs.FileInfo
-	err  error
-}
-
-var errTooLarge = fmt.Errorf("the file is larger than %d MiB", source.MaxSize>>20)
 
 func newStore(inMemory bool) store {
 	return store{inMemory: inMemory, files: map[string]*file{}, added: map[string]listing{}, regroup: true}
@@ -188,55 +170,12 @@ func (s *store) parse(files []*file) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.syntax != nil })
 	slices.SortFunc(files, byPath)
 	files = slices.Compact(files)
-	inParallel(len(files), 1, func(tasks iter.Seq[int]) {
-		for i := range tasks {
-			f := files[i]
-			if s.read(f); f.text() != nil {
-				f.syntax = syntax.Parse(f.text())
-				f.modules = declarationsIn(f.syntax)
-			}
+	parallel.Each(files, func(f *file) {
+		if s.read(f); f.text() != nil {
+			f.syntax = syntax.Parse(f.text())
+			f.modules = declarationsIn(f.syntax)
 		}
 	})
-}
-
-func readFile(path string) *stored {
-	info, err := os.Stat(path)
-	if err != nil {
-		return &stored{err: errors.Unwrap(err)}
-	}
-	result := &stored{info: info}
-	// Opening anything else, such as a pipe, could block for ever.
-	if !info.Mode().IsRegular() {
-		result.err = errors.New("not a regular file")
-		return result
-	}
-	var text string
-	if info.Size() > source.MaxSize {
-		result.err = errTooLarge
-	} else if data, err := readAtMost(path, info.Size()); err != nil {
-		result.err = errors.Unwrap(err)
-		return result
-	} else if text, result.err = source.Decode(data); result.err == nil {
-		if at := strings.IndexByte(text, 0); at >= 0 && strings.Count(text, "\x00") > len(text)/100 {
-			text, result.err = "", &source.DecodeError{Cause: "binary data", Offset: at}
-		}
-	}
-	result.text = source.NewFile(path, text)
-	return result
-}
-
-func readAtMost(path string, size int64) ([]byte, error) {
-	handle, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer handle.Close() //nolint:errcheck // Nothing was written.
-	data := make([]byte, size)
-	n, err := io.ReadFull(handle, data)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return data[:n], err
 }
 
 // list finds what an added path stands for. It enters no hidden folder and follows no link to a folder.
@@ -246,32 +185,6 @@ func (s *store) list(path string) listing {
 	}
 	paths, unreadable := List(path)
 	return listing{paths: paths, errors: unreadable}
-}
-
-// List returns a path that is no folder, or else the Tally files in and below it, with the folders that it could not read.
-func List(path string) (paths []string, unreadable []error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{filepath.Clean(path)}, nil
-	}
-	l := listing{paths: []string{}}
-	l.walk(path)
-	return l.paths, l.errors
-}
-
-func (l *listing) walk(folder string) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		l.errors = append(l.errors, err)
-	}
-	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case strings.HasPrefix(name, "."):
-		case entry.IsDir() && name != "node_modules":
-			l.walk(filepath.Join(folder, name))
-		case !entry.IsDir() && strings.HasSuffix(name, Extension):
-			l.paths = append(l.paths, filepath.Join(folder, name))
-		}
-	}
 }
 
 // wanted returns the files that were added or have an overlay, sorted by path.
@@ -308,25 +221,18 @@ func (s *store) unreadable() (errs []error) {
 	return errs
 }
 
-// changedOnDisk returns the paths at which the disk differs from what was read.
-func (s *store) changedOnDisk() (paths []string) {
+func (s *store) seenOnDisk() diskView {
+	view := diskView{map[string]fs.FileInfo{}, map[string][]string{}}
 	if s.inMemory {
-		return nil
+		return view
 	}
 	for path, f := range s.files {
-		if f.overlay != nil || f.disk == nil {
-			continue
-		}
-		now, _ := os.Stat(path)
-		if then := f.disk.info; (now == nil) != (then == nil) ||
-			now != nil && (now.Size() != then.Size() || !now.ModTime().Equal(then.ModTime())) {
-			paths = append(paths, path)
+		if f.overlay == nil && f.disk != nil {
+			view.files[path] = f.disk.info
 		}
 	}
 	for path, l := range s.added {
-		if !slices.Equal(s.list(path).paths, l.paths) {
-			paths = append(paths, path)
-		}
+		view.folders[path] = l.paths
 	}
-	return paths
+	return view
 }

@@ -95,8 +95,9 @@ func (w *Workspace) DiskChanged(path string) { w.change(func() { w.reread(path) 
 // Refresh looks for changes on the disk that nobody told of, and reports whether it found any.
 func (w *Workspace) Refresh() bool {
 	w.access.RLock()
-	paths := w.changedOnDisk()
+	seen := w.seenOnDisk()
 	w.access.RUnlock()
+	paths := seen.changed()
 	for _, path := range paths {
 		w.DiskChanged(path)
 	}

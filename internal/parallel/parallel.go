@@ -1,4 +1,5 @@
-package workspace
+// Package parallel shares numbered tasks among the processors.
+package parallel
 
 import (
 	"iter"
@@ -7,9 +8,12 @@ import (
 	"sync/atomic"
 )
 
-// inParallel shares the tasks 0 to count among calls of work, in batches, on up to all processors.
+// workers is fixed at the start, so that a program can add a processor afterwards that stays free for other work.
+var workers = runtime.GOMAXPROCS(0)
+
+// Share shares the tasks 0 to count among calls of work, in batches, on up to all processors.
 // It passes a panic on once all calls have ended.
-func inParallel(count, batch int, work func(tasks iter.Seq[int])) {
+func Share(count, batch int, work func(tasks iter.Seq[int])) {
 	var next atomic.Int64
 	tasks := func(yield func(int) bool) {
 		for {
@@ -34,7 +38,7 @@ func inParallel(count, batch int, work func(tasks iter.Seq[int])) {
 		}()
 		work(tasks)
 	}
-	for range min(runtime.GOMAXPROCS(0), (count+batch-1)/batch) - 1 {
+	for range min(workers, (count+batch-1)/batch) - 1 {
 		helpers.Go(guarded)
 	}
 	func() {
@@ -44,4 +48,13 @@ func inParallel(count, batch int, work func(tasks iter.Seq[int])) {
 	if cause := failure.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// Each calls work for each element, on up to all processors.
+func Each[T any](elements []T, work func(T)) {
+	Share(len(elements), 1, func(tasks iter.Seq[int]) {
+		for i := range tasks {
+			work(elements[i])
+		}
+	})
 }

@@ -1,0 +1,23 @@
+// Package heap tunes Go's heap for a run that allocates much in a short time, and keeps most of it.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// Expect prepares for a heap that soon grows to a size: nothing is collected until then, and afterwards the collector
+// works as before. Settings in the environment win.
+func Expect(size int) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	percent := debug.SetGCPercent(-1)
+	PreferHugePages(size)
+	limit := debug.SetMemoryLimit(int64(size))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
+}
