@@ -15,9 +15,8 @@ func Expect(size int) {
 	}
 	percent := debug.SetGCPercent(-1)
 	PreferHugePages(size)
-	limit := debug.SetMemoryLimit(int64(size))
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
+	// The least heap at which Go collects is this at 100 percent, and grows in proportion.
+	const leastHeap = 4 << 20
+	debug.SetGCPercent(100 * (size / leastHeap))
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
 }

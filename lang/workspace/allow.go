@@ -45,4 +45,3 @@ func silences(attribute syntax.Node, code diag.Code) bool {
 	}
 	return false
 }
-

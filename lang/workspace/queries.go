@@ -11,7 +11,6 @@ import (
 	"tally/lang/interp"
 	"tally/lang/memo"
 	"tally/lang/model"
-	"tally/lang/resolve"
 	"tally/lang/traits"
 )
 

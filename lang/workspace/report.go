@@ -144,4 +144,3 @@ func nameOf(def *resolve.Def) syntax.Node {
 	}
 	return cmp.Or(node.Type(), node.Body(), node)
 }
-
