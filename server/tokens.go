@@ -44,7 +44,11 @@ func rangeThenFull(s *server, data []byte) (work, error) {
 
 // tokens encodes the tokens between two offsets, each relative to the one before.
 func (q *query) tokens(start, end int) []uint32 {
-	tokens := ide.SemanticTokens(q.snapshot, q.file.Path, start, end)
+	cache := new(ide.TokenCache)
+	if document := q.documents[q.file.Path]; document != nil {
+		cache = &document.tokens.items
+	}
+	tokens := ide.SemanticTokens(q.snapshot, q.file.Path, start, end, cache)
 	data := make([]uint32, 0, tokenSize*len(tokens))
 	var previous protocol.Position
 	for _, token := range tokens {
@@ -70,6 +74,8 @@ func (q *query) sendTokens() (sent, previous sentTokens) {
 
 // tokenHistory holds the last tokens of an open document, on which the next delta is based.
 type tokenHistory struct {
+	items ide.TokenCache
+
 	mu    sync.Mutex
 	count int
 	last  sentTokens

@@ -53,6 +53,7 @@ func benchmarkProgram(rootLines, moduleLines int) (w *workspace.Workspace, root 
 // BenchmarkAfterAnEdit times an edit of one function together with a question at the end of what was typed.
 func BenchmarkAfterAnEdit(b *testing.B) {
 	const path = "/main.tally"
+	var tokens TokenCache
 	questions := []struct {
 		name, typed string
 		ask         func(s *workspace.Snapshot, offset int) (answers int)
@@ -61,7 +62,7 @@ func BenchmarkAfterAnEdit(b *testing.B) {
 		{"names", "d", func(s *workspace.Snapshot, at int) int { return len(Complete(s, path, at).Items) }},
 		{"imports", "dri", func(s *workspace.Snapshot, at int) int { return len(Complete(s, path, at).Items) }},
 		{"tokens", "0", func(s *workspace.Snapshot, _ int) int {
-			return len(SemanticTokens(s, path, 0, source.MaxSize))
+			return len(SemanticTokens(s, path, 0, source.MaxSize, &tokens))
 		}},
 		{"hints", "0", func(s *workspace.Snapshot, _ int) int {
 			return len(InlayHints(s, path, 0, source.MaxSize, AllHints))
@@ -70,16 +71,22 @@ func BenchmarkAfterAnEdit(b *testing.B) {
 		{"folds", "0", func(s *workspace.Snapshot, _ int) int { return len(Folds(s, path)) }},
 		{"search", "0", func(s *workspace.Snapshot, _ int) int { return len(WorkspaceSymbols(s, "drv")) }},
 		{"references", "BASE", func(s *workspace.Snapshot, at int) int { return len(References(s, path, at)) }},
+		{"highlights", "BASE", func(s *workspace.Snapshot, at int) int { return len(Highlights(s, path, at)) }},
+		{"actions", "row.tatal()", func(s *workspace.Snapshot, at int) int { return len(CodeActions(s, path, at, at)) }},
 		{"hover", "WIDTH7", func(s *workspace.Snapshot, at int) int {
 			tooltip, _ := Hover(s, path, at, Markdown)
 			return len(tooltip.Text)
+		}},
+		{"rename_local", "row", func(s *workspace.Snapshot, at int) int {
+			renaming, _ := Rename(s, path, at, "line")
+			return len(renaming.Edits)
 		}},
 		{"rename", "BASE", func(s *workspace.Snapshot, at int) int {
 			renaming, _ := Rename(s, path, at, "ORIGIN")
 			return len(renaming.Edits)
 		}},
 	}
-	for _, lines := range [][2]int{{10_000, 0}, {500, 100_000}} {
+	for _, lines := range [][2]int{{10_000, 0}, {500, 100_000}, {500, 1_000_000}} {
 		w, root := benchmarkProgram(lines[0], lines[1])
 		for _, q := range questions {
 			b.Run(fmt.Sprint(lines[0], "+", lines[1], "/", q.name), func(b *testing.B) {

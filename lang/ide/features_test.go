@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -201,7 +202,7 @@ func showSignature(q question) string {
 func showTokens(q question) string {
 	src := q.s.File(q.path).Source
 	var edits []Edit
-	for _, token := range SemanticTokens(q.s, q.path, q.offset, len(src.Text)) {
+	for _, token := range SemanticTokens(q.s, q.path, q.offset, len(src.Text), cmp.Or(q.tokens, new(TokenCache))) {
 		label := TokenTypes()[token.Type]
 		for i, modifier := range TokenModifiers() {
 			if token.Modifiers&(1<<i) != 0 {

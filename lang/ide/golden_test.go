@@ -31,6 +31,7 @@ type question struct {
 	path     string
 	offset   int
 	argument string
+	tokens   *TokenCache // or nil
 }
 
 func TestFeaturesGiveTheirGoldenAnswers(t *testing.T) {

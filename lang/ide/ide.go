@@ -1,8 +1,8 @@
 // Package ide answers an editor's questions about a snapshot, with one file or group of files for each feature.
 //
-// Features take a path and byte offsets, and return plain structs: the package knows nothing of LSP. They keep no
-// state of their own, since the workspace remembers all that is costly. A file that the snapshot lacks, or text that
-// is half typed, gives an empty answer and never an error.
+// Features take a path and byte offsets, and return plain structs: the package knows nothing of LSP. The workspace
+// remembers all that is costly, but for semantic tokens, whose cache the caller keeps. A file that the snapshot lacks,
+// or text that is half typed, gives an empty answer and never an error.
 //
 // They share three ideas. A view is a file with its program. An item is one of its items with the facts that the
 // checker found. An entity is what a name means, in a form that can be compared.

@@ -97,6 +97,7 @@ func TestAnswersAfterEditsEqualThoseOfAFreshLoad(t *testing.T) {
 			for _, path := range paths {
 				w.SetText(source.NewFile(path, texts[path]))
 			}
+			var tokens TokenCache
 			for range 6 {
 				path := paths[random.IntN(len(paths))]
 				original := texts[path]
@@ -108,7 +109,7 @@ func TestAnswersAfterEditsEqualThoseOfAFreshLoad(t *testing.T) {
 					asked, fresh := boundaryNear(text, random.IntN(len(text)+1)), snapshotOf(texts)
 					_ = w.Read(context.Background(), func(s *workspace.Snapshot) {
 						for name, ask := range features {
-							want, got := ask(question{fresh, path, asked, ""}), ask(question{s, path, asked, ""})
+							want, got := ask(question{fresh, path, asked, "", nil}), ask(question{s, path, asked, "", &tokens})
 							if diff := cmp.Diff(want, got); diff != "" {
 								t.Fatalf("%s at %d, after an edit at %d (-fresh +edited):\n%s", name, asked, at, diff)
 							}

@@ -95,7 +95,7 @@ func askAboutFile(t *testing.T, s *workspace.Snapshot, path string) {
 		checkSpan(emptySpan(src, hint.Offset))
 	}
 	end := int32(0)
-	for _, token := range SemanticTokens(s, path, 0, len(src.Text)) {
+	for _, token := range SemanticTokens(s, path, 0, len(src.Text), new(TokenCache)) {
 		span := source.Span{File: src, Start: int(token.Start), End: int(token.End)}
 		checkSpan(span)
 		mustHold(end <= token.Start && token.Start < token.End && !strings.Contains(span.Text(), "\n"), "a bad token")

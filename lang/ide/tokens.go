@@ -2,7 +2,10 @@ package ide
 
 import (
 	"slices"
+	"sync"
 
+	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/workspace"
 )
@@ -76,39 +79,87 @@ var tokenOfKind = [...]Token{
 	KindConstParameter: {Type: typeParameterToken, Modifiers: readonlyModifier},
 }
 
+// TokenCache holds the tokens of the items of one file from one version to the next. Its zero value is ready to use.
+type TokenCache struct {
+	mu    sync.Mutex
+	items map[*syntax.Item]*itemTokens
+}
+
+// itemTokens holds for as long as the item has the same tree and facts. Its offsets count from the item's start.
+type itemTokens struct {
+	root   syntax.Node
+	def    *resolve.Def
+	facts  []*model.Facts
+	tokens []Token
+}
+
 // SemanticTokens returns, in order, the tokens that touch [start, end); pass 0, len(text) for all.
-func SemanticTokens(s *workspace.Snapshot, path string, start, end int) []Token {
+func SemanticTokens(s *workspace.Snapshot, path string, start, end int, cache *TokenCache) []Token {
 	v := open(s, path)
 	if v == nil {
 		return nil
 	}
-	const bytesPerToken = 8
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	const bytesPerToken = 10
 	tokens := make([]Token, 0, max(0, min(end, len(v.file.Source.Text))-start)/bytesPerToken)
+	items := 0
 	for it := range itemsBetween(v.file, start, end) {
-		tokens = v.itemOf(it).appendTokens(tokens)
-	}
-	// The tokens are nearly in order. Of a shorthand's two, the variable's is kept.
-	slices.SortStableFunc(tokens, func(a, b Token) int { return int(a.Start - b.Start) })
-	kept := tokens[:0]
-	for i, token := range tokens {
-		if int(token.Start) < end && start < int(token.End) && (i+1 == len(tokens) || token.End <= tokens[i+1].Start) {
-			kept = append(kept, token)
+		base := int32(it.Root().Span().Start)
+		for _, token := range cache.tokensOf(v.itemOf(it)) {
+			if token.Start, token.End = token.Start+base, token.End+base; int(token.Start) < end && start < int(token.End) {
+				tokens = append(tokens, token)
+			}
 		}
+		items++
 	}
-	return kept
+	if start == 0 && end >= len(v.file.Source.Text) && len(cache.items) > items {
+		cache.keepOnly(v.file)
+	}
+	if !slices.IsSortedFunc(tokens, byStart) { // An item stands inside a body.
+		slices.SortFunc(tokens, byStart)
+	}
+	return tokens
 }
 
-func (it *item) appendTokens(tokens []Token) []Token {
+func byStart(a, b Token) int { return int(a.Start - b.Start) }
+
+func (c *TokenCache) tokensOf(it *item) []Token {
+	known := c.items[it.root.Item()]
+	if known == nil || known.root != it.root || known.def != it.def || !slices.Equal(known.facts, it.facts) ||
+		it.root.Kind() == syntax.Use { // What an import means is in no facts.
+		known = &itemTokens{it.root, it.def, it.facts, it.tokens()}
+		if c.items == nil {
+			c.items = map[*syntax.Item]*itemTokens{}
+		}
+		c.items[it.root.Item()] = known
+	}
+	return known.tokens
+}
+
+// keepOnly forgets the items that a file no longer has.
+func (c *TokenCache) keepOnly(file *syntax.File) {
+	kept := make(map[*syntax.Item]*itemTokens, len(c.items))
+	for it := range itemsOf(file) {
+		kept[it] = c.items[it]
+	}
+	c.items = kept
+}
+
+func (it *item) tokens() (tokens []Token) {
+	base := it.root.Span().Start
 	for n := range nodesOf(it.root.Item()) {
-		if n.Kind() != syntax.Name {
+		// Of a shorthand's two names, the variable's gives the colour.
+		if n.Kind() != syntax.Name || shorthandOf(n).Name() == n {
 			continue
 		}
 		if token, ok := it.classify(n); ok {
 			span := n.Span()
-			token.Start, token.End = int32(span.Start), int32(span.End)
+			token.Start, token.End = int32(span.Start-base), int32(span.End-base)
 			tokens = append(tokens, token)
 		}
 	}
+	slices.SortFunc(tokens, byStart)
 	return tokens
 }
 
