@@ -21,6 +21,8 @@ type Declarations interface {
 // Bodies answers with the checked body of a function, constant or static, or nil if it has none.
 type Bodies interface {
 	Body(def *resolve.Def) *Facts
+	// Whole is Syntax, but the asker comes to depend on the body too.
+	Whole(def *resolve.Def) syntax.Node
 	// Definition returns the initializer of a generic constant as a tree, or nil if it is too complex for one.
 	Definition(def *resolve.Def) *Term
 }

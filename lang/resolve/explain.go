@@ -34,7 +34,7 @@ func (p *Program) explain(imported *Import, container *Def, name syntax.Node, bi
 			WithFix("Start the path with `crate::`", diag.Edit{Place: name.Before(), Text: "crate::"})
 	}
 	var names []string
-	for _, entry := range candidates {
+	for _, entry := range Around(candidates, name.Text()) {
 		if imported.in.owner.IsWithin(entry.Within) {
 			names = append(names, entry.Name)
 		}

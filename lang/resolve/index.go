@@ -19,6 +19,8 @@ type index struct {
 	declaring map[string][]*Def
 	// crowded holds by name the inherent items of the heads that have too many for a search.
 	crowded map[Head]map[string][]*Def
+	// members does the same for single traits and impls.
+	members map[*Def]map[string][]*Def
 	// extended holds the types that Extends is true for. A nil key stands for all.
 	extended map[*Def]bool
 }
@@ -30,7 +32,7 @@ type implKey struct {
 
 func (x *index) build(p *Program) {
 	*x = index{impls: make(map[implKey][]*Def, len(x.impls)), declaring: map[string][]*Def{}, crowded: map[Head]map[string][]*Def{}}
-	x.extended = map[*Def]bool{}
+	x.members, x.extended = map[*Def]map[string][]*Def{}, map[*Def]bool{}
 	for _, u := range p.units {
 		for _, s := range u.scopes {
 			s.traits = nil
@@ -39,6 +41,9 @@ func (x *index) build(p *Program) {
 			imported.in.noteTrait(imported.Bindings[Types])
 		}
 		for _, def := range u.indexed {
+			if byName := itemsByName(def); byName != nil {
+				x.members[def] = byName
+			}
 			if def.Kind == Trait {
 				x.addTrait(def)
 			} else {
@@ -47,8 +52,11 @@ func (x *index) build(p *Program) {
 		}
 	}
 	for key, impls := range x.impls {
-		if key.trait == nil {
-			x.indexItems(key.head, impls)
+		if key.trait != nil {
+			continue
+		}
+		if byName := itemsByName(impls...); byName != nil {
+			x.crowded[key.head] = byName
 		}
 	}
 }
@@ -110,14 +118,15 @@ func (p *Program) localTypeOf(impl *Def) *Def {
 // Extends reports whether the library, given a struct or enum, may call generic code of the program.
 func (p *Program) Extends(adt *Def) bool { return p.index.extended[adt] || p.index.extended[nil] }
 
-func (x *index) indexItems(head Head, impls []*Def) {
+// itemsByName indexes the items of traits or impls, or returns nil if they are few enough to search.
+func itemsByName(impls ...*Def) map[string][]*Def {
 	const searchable = 32
 	count := 0
 	for _, impl := range impls {
 		count += len(impl.members)
 	}
 	if count <= searchable {
-		return
+		return nil
 	}
 	byName := make(map[string][]*Def, count)
 	for _, impl := range impls {
@@ -125,7 +134,7 @@ func (x *index) indexItems(head Head, impls []*Def) {
 			byName[member.Name] = append(byName[member.Name], member)
 		}
 	}
-	x.crowded[head] = byName
+	return byName
 }
 
 // pathTarget returns what a path of modules leads to among types, or the first thing on it that is no module.

@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"strings"
-
 	"tally/constexpr"
 )
 
@@ -138,7 +136,7 @@ func OperatorMethod(op constexpr.Op, assign bool) string {
 	case op.IsComparison():
 		return comparisons[op]
 	case assign:
-		return strings.ToLower(operators[op]) + "_assign"
+		return theLibrary().assignmentMethods[op]
 	}
-	return strings.ToLower(operators[op])
+	return theLibrary().operatorMethods[op]
 }

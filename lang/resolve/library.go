@@ -21,7 +21,9 @@ type library struct {
 	prelude                *Def
 	lang                   [langCount]*Def
 	operators, assignments [len(operators)]*Def
-	size                   int
+	// These name the methods of those traits.
+	operatorMethods, assignmentMethods [len(operators)]string
+	size                               int
 }
 
 var (
@@ -74,6 +76,7 @@ func (l *library) load() {
 	}
 	for op, name := range operators {
 		l.operators[op], l.assignments[op] = l.find("ops::"+name), l.find("ops::"+name+"Assign")
+		l.operatorMethods[op], l.assignmentMethods[op] = strings.ToLower(name), strings.ToLower(name)+"_assign"
 	}
 }
 

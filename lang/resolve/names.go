@@ -11,6 +11,8 @@ type Names interface {
 	Syntax(def *Def) syntax.Node
 	// Members returns the items of a trait or impl, or the variants of an enum, in source order.
 	Members(def *Def) []*Def
+	// MembersNamed returns those of the items of a trait or impl that have a name.
+	MembersNamed(def *Def, name string) []*Def
 	// BlockScope returns the scope of a block, in the item owner, that declares items.
 	BlockScope(owner *Def, block syntax.Node) *Def
 	// Lookup finds the first segment of a path: in the enclosing blocks, the module, the prelude or the primitive

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"sync"
 
 	"tally/internal/parallel"
 	"tally/lang/diag"
@@ -20,6 +21,8 @@ type Program struct {
 	units  []*unit
 	byFile map[*syntax.File]*unit
 	index  index
+	// listings maps a listingKey to its entries.
+	listings sync.Map
 }
 
 // unit is what one file declares.
@@ -49,6 +52,7 @@ func NewProgram() *Program {
 // Arrange sets the program's files. modules gives the file of each `mod name;` that has one; no file occurs twice.
 func (p *Program) Arrange(root *syntax.File, modules map[*syntax.Item]*syntax.File) {
 	old := p.byFile
+	p.listings.Clear()
 	p.units, p.byFile = nil, make(map[*syntax.File]*unit, len(old))
 	// A file's module is declared by the file above it, so the files of one level can be declared at once.
 	for level := []*unit{unitFor(p.Root, root, old)}; len(level) > 0; {
@@ -197,6 +201,22 @@ func (p *Program) Members(def *Def) []*Def {
 		return nil
 	}
 	return def.members
+}
+
+// MembersNamed returns the items of a trait or impl that have a name.
+func (p *Program) MembersNamed(def *Def, name string) (named []*Def) {
+	if def.Library && p.library != nil {
+		p = p.library.Program
+	}
+	if byName := p.index.members[def]; byName != nil {
+		return byName[name]
+	}
+	for _, member := range def.members {
+		if member.Name == name {
+			named = append(named, member)
+		}
+	}
+	return named
 }
 
 // BlockScope returns the scope of a block that declares items, or else the scope of its owner.

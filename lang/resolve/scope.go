@@ -1,11 +1,6 @@
 package resolve
 
-import (
-	"maps"
-	"slices"
-
-	"tally/lang/std"
-)
+import "tally/lang/std"
 
 // scope holds the names of a module, a block or an enum.
 type scope struct {
@@ -242,61 +237,3 @@ func (s *scope) walkGlobs(visit func(source *scope, way globWay) bool) {
 		}
 	}
 }
-
-// Visible lists the names that Lookup finds in a scope, sorted.
-func (p *Program) Visible(scope *Def) []Entry {
-	names := map[string]bool{"std": true, "core": true}
-	for name := range primitives {
-		names[name] = true
-	}
-	theLibrary().prelude.names.collect(names)
-	for at := scope; ; at = at.Scope() {
-		if at.Kind == Module || at.Kind == Block {
-			at.names.collect(names)
-		}
-		if at.Kind == Module || at.Parent == nil {
-			break
-		}
-	}
-	return entries(names, func(name string, space Namespace) Binding { return p.Lookup(scope, name, space) })
-}
-
-// Exported lists the names that Member finds in a container, sorted. The private ones are among them.
-func (p *Program) Exported(container *Def) []Entry { return finder{program: p}.exported(container) }
-
-func (f finder) exported(container *Def) []Entry {
-	if container.names == nil {
-		return nil
-	}
-	names := map[string]bool{}
-	container.names.collect(names)
-	return entries(names, func(name string, space Namespace) Binding { return f.member(container, name, space) })
-}
-
-func (s *scope) collect(names map[string]bool) {
-	add := func(source *scope, _ globWay) bool {
-		if source != nil {
-			for name := range source.slots {
-				names[name] = true
-			}
-		}
-		return true
-	}
-	add(s, globWay{})
-	s.walkGlobs(add)
-}
-
-func entries(names map[string]bool, find func(string, Namespace) Binding) []Entry {
-	var list []Entry
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		for space := Types; space <= Values; space++ {
-			if binding := find(name, space); binding.Status == Found && !binding.Def.IsHidden() {
-				list = append(list, Entry{name, space, binding})
-			}
-		}
-	}
-	return list
-}
-
-// IsHidden reports whether d is a detail of the library, which is not offered to users.
-func (d *Def) IsHidden() bool { return d.Library && d.Node().Attribute("hidden").Exists() }

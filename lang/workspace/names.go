@@ -48,6 +48,7 @@ type listKind uint8
 
 const (
 	membersList listKind = iota
+	namedList
 	inherentList
 	implsList
 	traitsList
@@ -71,6 +72,8 @@ func (q *listQuestion) ask(names *resolve.Program) []*resolve.Def {
 	switch q.kind {
 	case membersList:
 		return names.Members(q.def)
+	case namedList:
+		return names.MembersNamed(q.def, q.name)
 	case inherentList:
 		return names.Inherent(q.head, q.name)
 	case implsList:
@@ -120,8 +123,7 @@ func (db *database) Syntax(def *resolve.Def) syntax.Node {
 	return def.Node()
 }
 
-// whole returns a declaration, and makes the asker depend on its body too.
-func (db *database) whole(def *resolve.Def) syntax.Node {
+func (db *database) Whole(def *resolve.Def) syntax.Node {
 	if !def.Library {
 		db.worker.Read(&db.entry(def).body)
 	}
@@ -133,6 +135,10 @@ func (db *database) Members(def *resolve.Def) []*resolve.Def {
 		return db.names.Members(def)
 	}
 	return db.list(listQuestion{kind: membersList, def: def})
+}
+
+func (db *database) MembersNamed(def *resolve.Def, name string) []*resolve.Def {
+	return db.list(listQuestion{kind: namedList, def: def, name: name})
 }
 
 func (db *database) BlockScope(owner *resolve.Def, block syntax.Node) *resolve.Def {

@@ -113,12 +113,12 @@ func (r rules) Compute(n *memo.Node) any {
 	case discriminantsOf:
 		return check.Discriminants(db, def)
 	case bodyOf:
-		if root := db.whole(def); root.Body().Exists() {
+		if root := db.Whole(def); root.Body().Exists() {
 			return check.Body(db, def, root)
 		}
 		return (*model.Facts)(nil)
 	case definitionOf:
-		return check.Definition(db, def, db.whole(def))
+		return check.Definition(db, def, db.Whole(def))
 	case valueOf, genericValueOf:
 		return db.evaluate(interp.Constant(def, q.args()), 0, nil)
 	case operationOf:
