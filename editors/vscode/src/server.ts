@@ -43,7 +43,6 @@ export class Server {
       void explainMissingServer(configured);
       return;
     }
-    this.log.info(`Starting ${command}`);
     this.client = new LanguageClient(
       "tally",
       "Tally",
@@ -57,6 +56,7 @@ export class Server {
       },
     );
     await this.client.start();
+    this.log.info(`Started ${command}`);
   }
 }
 

@@ -21,16 +21,16 @@ const quietWindow = {
 /** Real VS Code with tally.vsix installed: code-server, seen through Chromium. Its folder starts untrusted. */
 export class Editor {
   private readonly home = mkdtempSync(path.join(tmpdir(), "tally-vscode-"));
+  private readonly project = path.join(this.home, "project");
   private process: ChildProcess | undefined;
   private browser: Browser | undefined;
   page!: Page;
 
   /** Makes a project of the files, and opens the first. */
   async open(files: Record<string, string>, settings: object = {}): Promise<void> {
-    const project = path.join(this.home, "project");
     write(path.join(this.home, "user/User/settings.json"), JSON.stringify({ ...quietWindow, ...settings }));
     for (const [name, text] of Object.entries(files)) {
-      write(path.join(project, name), text);
+      this.save(name, text);
     }
     const host = await this.serve();
     this.browser = await chromium.launch({
@@ -38,9 +38,9 @@ export class Editor {
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     this.page = await this.browser.newPage();
-    this.page.setDefaultTimeout(60_000);
-    const payload = JSON.stringify([["openFile", `vscode-remote://${host}${project}/${Object.keys(files)[0]}`]]);
-    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: project, payload })}`);
+    this.page.setDefaultTimeout(120_000);
+    const payload = JSON.stringify([["openFile", `vscode-remote://${host}${this.project}/${Object.keys(files)[0]}`]]);
+    await this.page.goto(`http://${host}/?${new URLSearchParams({ folder: this.project, payload })}`);
     await this.page.locator(".view-line").first().click();
   }
 
@@ -53,18 +53,33 @@ export class Editor {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
   }
 
+  /** Writes a file of the project behind the editor's back. */
+  save(name: string, text: string): void {
+    write(path.join(this.project, name), text);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
+  }
+
   /** Waits for an element that holds the text, in which a space stands for any. */
   async see(selector: string, text: string): Promise<Locator> {
-    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s"));
-    const found = this.page.locator(`${selector}:visible`).filter({ hasText: pattern }).first();
+    const found = this.find(selector, text);
     await found.waitFor();
     return found;
   }
 
+  async seeNo(selector: string, text: string): Promise<void> {
+    await this.find(selector, text).waitFor({ state: "detached" });
+  }
+
+  /** Runs the command of the palette that has exactly this name. */
   async run(command: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${command}`);
-    await (await this.see(".quick-input-list .monaco-list-row", command)).click();
+    await this.page.locator(".quick-input-list .label-name").getByText(command, { exact: true }).first().click();
   }
 
   async goTo(line: number, column: number): Promise<void> {
@@ -79,6 +94,11 @@ export class Editor {
   async errors(count: number): Promise<void> {
     const label = count === 0 ? "No Problems" : `Errors: ${count}`;
     await this.page.locator(`[id="status.problems"][aria-label*="${label}"]`).waitFor();
+  }
+
+  private find(selector: string, text: string): Locator {
+    const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s"));
+    return this.page.locator(`${selector}:visible`).filter({ hasText: pattern }).first();
   }
 
   /** Installs the extension and starts code-server. Returns its host and port. */

@@ -30,13 +30,9 @@ function step(name: string, body: () => Promise<unknown>): void {
   });
 }
 
-async function press(...keys: string[]): Promise<void> {
-  for (const key of keys) {
-    await editor.page.keyboard.press(key);
-  }
-}
+const foreignServer = { "tally.path": "./no-such-server" };
 
-before(() => editor.open({ "main.tally": program, ".vscode/settings.json": '{ "tally.path": "./no-such-server" }' }));
+before(() => editor.open({ "main.tally": program, ".vscode/settings.json": JSON.stringify(foreignServer) }));
 after(() => editor.close());
 
 step("the bundled server gives inlay hints, whatever an untrusted folder asks for", () =>
@@ -47,10 +43,10 @@ step("a hover shows a value", async () => {
   await editor.goTo(2, 18);
   await editor.run("Show or Focus Hover");
   await editor.see(".monaco-hover", "0x1000");
-  await press("Escape");
+  await editor.press("Escape");
 });
 
-step("a cycle is marked inline, and goes when undone", async () => {
+step("a cycle is marked inline with its path", async () => {
   await editor.goTo(1, 22);
   await editor.page.keyboard.insertText("AREA*");
   await editor.errors(1);
@@ -58,29 +54,41 @@ step("a cycle is marked inline, and goes when undone", async () => {
   await editor.goTo(1, 8);
   await editor.run("Show or Focus Hover");
   await editor.see(".monaco-hover", "WIDTH -> AREA -> WIDTH");
-  await press("Escape", "Control+Z");
+});
+
+step("a click on the code explains it", async () => {
+  await (await editor.see(".monaco-hover a", "const-cycle")).click();
+  const preview = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await preview.getByRole("heading", { name: "const-cycle" }).waitFor();
+  await editor.page.locator(".tab", { hasText: "const-cycle" }).getByRole("button").click();
+  await editor.seeNo(".tab", "const-cycle");
+});
+
+step("the cycle goes when undone", async () => {
+  await (await editor.see(".view-line", "fn main")).click();
+  await editor.press("Control+Z");
   await editor.errors(0);
 });
 
 step("a completion is accepted", async () => {
-  await press("Control+End");
+  await editor.press("Control+End");
   await editor.page.keyboard.insertText("const NEXT: usize = ARE;\n");
   await editor.goTo(9, 24);
   await editor.run("Trigger Suggest");
   await editor.see(".suggest-widget .monaco-list-row.focused", "AREA");
-  await press("Enter");
+  await editor.press("Enter");
   await editor.see(".view-line", "NEXT: usize = AREA");
   await editor.errors(0);
 });
 
 step("a quick fix is applied", async () => {
-  await press("Control+End");
+  await editor.press("Control+End");
   await editor.page.keyboard.insertText("const TYPO: usize = WIDHT;\n");
   await editor.errors(1);
   await editor.goTo(10, 22);
-  await press("Control+.");
+  await editor.press("Control+.");
   await editor.see(".action-widget .monaco-list-row.focused", "WIDTH");
-  await press("Enter");
+  await editor.press("Enter");
   await editor.see(".view-line", "TYPO: usize = WIDTH");
   await editor.errors(0);
 });
@@ -97,6 +105,31 @@ step("the commands show the tree and the assumptions", async () => {
 step("the lens runs main", async () => {
   await (await editor.see(".codelens-decoration a", "Run")).click();
   await editor.see(".view-line", "area 4096");
+});
+
+step("a run that never ends is cancelled", async () => {
+  await (await editor.see(".view-line", "fn main")).click();
+  await editor.goTo(7, 1);
+  await editor.page.keyboard.insertText("loop{}");
+  await editor.run("Tally: Run main");
+  await editor.page.locator(".notification-toast").getByRole("button", { name: "Cancel" }).click();
+  await editor.seeNo(".notification-toast", "Run main");
+});
+
+step("a restarted server formats the unsaved text", async () => {
+  await editor.run("Tally: Restart Server");
+  await editor.run("Tally: Show Log");
+  await editor.page.locator(".output-view .view-line", { hasText: "Started" }).nth(1).waitFor();
+  await (await editor.see(".view-line", "fn main")).click();
+  await editor.run("Format Document");
+  await editor.see(".view-line", "loop {}");
+});
+
+step("a setting turns a kind of hint off", async () => {
+  await editor.press("Control+Home");
+  await editor.see(".view-line", "= 4096");
+  editor.save(".vscode/settings.json", JSON.stringify({ ...foreignServer, "tally.inlayHints.values": false }));
+  await editor.seeNo(".view-line", "= 4096");
 });
 
 step("a trusted folder's setting is obeyed, and a missing server is explained", async () => {
