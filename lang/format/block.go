@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,45 @@ func block(n, parent syntax.Node, pieces []piece) *doc {
 		return group(laidOut(edge, false)).stiff()
 	}
 	return group(laidOut(edge, false))
+}
+
+// withBody lays out an arm, with its comma, or a closure. A body that needs more than the rest of the line gets braces,
+// unless it has delimiters of its own to break at.
+func withBody(n syntax.Node, pieces []piece) *doc {
+	last := len(pieces) - 1
+	head, body, kind := join(n, pieces[:last]), withComments(pieces[last], pieces[last].doc), n.Body().Kind()
+	switch {
+	case kind == syntax.Block && n.Kind() == syntax.Arm:
+		return sequence(head, space, horizon, body)
+	case n.Kind() == syntax.Arm && startsWithBlock(n.Body()):
+		return sequence(head, space, horizon, body, text(","))
+	case n.Kind() == syntax.Arm:
+		spread := braced(body, ",")
+		if kind != syntax.If && kind != syntax.While && kind != syntax.For && (canHug(n.Body(), 1) || isLink(n.Body())) {
+			spread = choice(spread, hug{form: sequence(body, text(",")), limit: lineWidth, whole: body, tall: unbounded})
+		}
+		return sequence(head, space, spread)
+	case kind == syntax.Block || kind == syntax.Match || kind == syntax.Loop || kind == syntax.StructLit || startsWithBlock(n.Body()):
+		return sequence(head, space, body)
+	}
+	return sequence(head, space, braced(body, ""))
+}
+
+// startsWithBlock reports whether an expression might end too early as a statement, as `if a { b } else { c } + d` does.
+func startsWithBlock(n syntax.Node) bool {
+	for start := n.Span().Start; n.Kind() != syntax.Error; {
+		if n = cmp.Or(n.Left(), n.Callee(), n.Value()); !n.Exists() || n.Span().Start != start {
+			return false
+		}
+		if strings.HasSuffix(n.Text(), "}") && n.Kind() != syntax.StructLit {
+			break
+		}
+	}
+	return true
+}
+
+func isJump(n syntax.Node) bool {
+	return n.Kind() == syntax.Return || n.Kind() == syntax.Break || n.Kind() == syntax.Continue
 }
 
 func isLone(block syntax.Node) bool {
@@ -78,8 +118,8 @@ func rows(n syntax.Node, pieces []piece, closer piece) *doc {
 			parts = append(parts, hardLine)
 		}
 		parts = append(parts, afterBlank(row[0], join(n, row)))
-		if arm := row[end-1].node; arm.Kind() == syntax.Arm && arm.Body().Kind() != syntax.Block {
-			parts = append(parts, text(","))
+		if tail := n.Value(); n.Kind() == syntax.Block && len(pieces) == 0 && row[end-1].node == tail && isJump(tail) {
+			parts = append(parts, lastSemi)
 		}
 		if len(pieces) > 0 && pieces[0].token == "," {
 			next := &closer

@@ -77,8 +77,10 @@ func chain(n syntax.Node, pieces []piece) *doc {
 		return sequence(members[0], sequence(rows...))
 	}
 	limit := chainWidth
-	if len(links) == 1 {
+	if last == 1 {
 		limit = lineWidth
+	} else if n.Kind() == syntax.Try {
+		limit-- // rustfmt counts it twice
 	}
 	spread := group(members[0], indent(rows...)).within(limit)
 	head := sequence(slices.Clone(members[:last])...)
@@ -86,7 +88,7 @@ func chain(n syntax.Node, pieces []piece) *doc {
 		return spread
 	}
 	hugging := sequence(&doc{kind: groupDoc, parts: head.parts, width: head.width, lead: head.width}, members[last])
-	return choice(hugging, spread, members[last], limit)
+	return choice(spread, hug{form: hugging, limit: limit, whole: members[last], tall: tallCall})
 }
 
 // operation lays out a + b + c on one line, or with a line for each operator.
@@ -103,7 +105,7 @@ func operation(n syntax.Node, pieces []piece) *doc {
 func alternatives(n syntax.Node, pieces []piece) *doc {
 	const short = 20
 	between := fillLine
-	if slices.ContainsFunc(pieces, func(p piece) bool { return p.doc != nil && p.doc.width > short }) {
+	if slices.ContainsFunc(pieces, func(p piece) bool { return p.doc != nil && (p.doc.width > short || p.node.Kind() == syntax.Path) }) {
 		between = line
 	}
 	var rows []*doc

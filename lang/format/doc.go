@@ -18,6 +18,8 @@ const (
 	structVariantWidth = 35
 	ifElseWidth        = 50
 	shortElementWidth  = 10
+	// tallCall is the number of lines from which the last call of a chain stays on the chain's line.
+	tallCall = 5
 	// unbounded is the width of what cannot stand on one line.
 	unbounded = 1 << 20
 )
@@ -36,9 +38,10 @@ const (
 	breakDoc            // a line break, or its text on one line
 	snugDoc             // a break that is not taken where it would gain no room
 	fillDoc             // a break that is taken only if the text up to the next does not fit
-	braceDoc            // the space before a block, which is a break after a head that ends further in
+	braceDoc            // the space before a block, which is a break after a head that ends further in or fills its line
 	blankDoc            // makes the break before it an empty line
 	brokenDoc           // text that is left out on one line
+	addedDoc            // the same, for a token that the tree lacks
 	trailingDoc         // a comment that ends the line of the text before it
 	ownLineDoc          // a comment on a line of its own
 )
@@ -53,8 +56,8 @@ type doc struct {
 	width int
 	text  string
 	parts []*doc
-	// limit bounds the first line of a choice's hugging form.
-	limit int
+	// hug belongs to a choice.
+	hug *hug
 }
 
 var (
@@ -65,9 +68,11 @@ var (
 	snugLine   = &doc{kind: snugDoc, text: " ", width: 1, breaks: true}
 	snugSoft   = &doc{kind: snugDoc, breaks: true}
 	fillLine   = &doc{kind: fillDoc, text: " ", width: 1, breaks: true}
-	braceSpace = &doc{kind: braceDoc, text: " ", width: 1, lead: 1}
+	braceSpace = &doc{kind: braceDoc, text: " ", width: 1, breaks: true}
 	blankLine  = &doc{kind: blankDoc}
 	lastComma  = &doc{kind: brokenDoc, text: ",", lead: 1}
+	lastSemi   = &doc{kind: addedDoc, text: ";", lead: 1}
+	addedBrace = &doc{kind: addedDoc, text: "{", lead: 1}
 	// horizon keeps what follows it from breaking what precedes it.
 	horizon = &doc{breaks: true}
 )
@@ -96,12 +101,28 @@ func sequence(parts ...*doc) *doc { return compose(sequenceDoc, parts) }
 func indent(parts ...*doc) *doc   { return compose(indentDoc, parts) }
 func group(parts ...*doc) *doc    { return compose(groupDoc, parts) }
 
-// choice stands on one line like spread if it fits. Otherwise it takes the form hugging, in which only the last part
-// breaks, if the first line of that is within the limit. But it is spread if that puts whole, which may be nil, on one line.
-func choice(hugging, spread, whole *doc, limit int) *doc {
+// hug is a layout in which only the last part breaks, with the conditions for taking it.
+type hug struct {
+	form *doc
+	// limit bounds the width of the first line, and open asks that it end in an opening delimiter.
+	limit int
+	open  bool
+	// The form is not taken if it is of fewer than tall lines and whole, its last part, fits on a line of its own.
+	whole *doc
+	tall  int
+}
+
+// choice stands on one line if it fits. Otherwise it hugs if it may, and else it is spread.
+func choice(spread *doc, h hug) *doc {
 	d := sequence(spread)
-	d.kind, d.parts, d.limit = choiceDoc, []*doc{hugging, spread, whole}, limit
+	d.kind, d.hug = choiceDoc, &h
 	return d
+}
+
+// braced puts d in braces unless it stands on one line, where after follows it instead.
+func braced(d *doc, after string) *doc {
+	closing := &doc{kind: breakDoc, text: after, width: len(after), breaks: true}
+	return group(addedBrace, indent(softLine, d), closing, &doc{kind: addedDoc, text: "}", lead: 1})
 }
 
 // within forbids d to stand on one line if it is wider than a limit.

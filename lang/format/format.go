@@ -1,4 +1,5 @@
-// Package format lays out programs in rustfmt's default style. It changes only white space and trailing commas.
+// Package format lays out programs in rustfmt's default style. It changes white space and trailing commas, and
+// adds the braces around a long closure or arm and the semicolon after a last `return`.
 //
 // Each node of the tree is cut into pieces, which are its children and the tokens between them (piece.go), so that no
 // token or comment can be lost. The pieces are joined into a doc, which says where lines may break (layout.go, list.go,
@@ -24,15 +25,24 @@ func Source(text string) (string, bool) {
 	if len(Obstacles(file)) > 0 {
 		return text, false
 	}
-	p := printer{lineEnd: "\n"}
-	if last := strings.LastIndexByte(text, '\n'); last > 0 && text[last-1] == '\r' {
-		p.lineEnd = "\r\n"
+	mark, lineEnd := text[:len(text)-len(body)], "\n"
+	if first := strings.IndexByte(text, '\n'); first > 0 && text[first-1] == '\r' {
+		lineEnd = "\r\n"
 	}
-	p.print(newCutter(body).file(file), 0, 0)
-	if len(p.out) > 0 {
-		p.out = append(p.out, p.lineEnd...)
+	// What a pass adds may suit another layout of its surroundings. Passes end, since nothing is added twice.
+	for {
+		p := printer{lineEnd: lineEnd}
+		p.print(newCutter(file.Source.Text).file(file), 0, 0)
+		if len(p.out) > 0 {
+			p.out = append(p.out, lineEnd...)
+		}
+		if !p.added {
+			return mark + string(p.out), true
+		}
+		if file = syntax.Parse(source.NewFile("", string(p.out))); len(Obstacles(file)) > 0 {
+			return text, true // the braces took it past the limit of nesting
+		}
 	}
-	return text[:len(text)-len(body)] + string(p.out), true
 }
 
 // Obstacles returns the errors that keep a file from being laid out. Unsupported constructs are kept as they are written.

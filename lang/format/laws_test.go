@@ -37,7 +37,7 @@ func programsIn(tb testing.TB, folders ...string) []string {
 	return texts
 }
 
-// essence returns all that formatting must keep: the tokens but for commas, the comments, and the tree.
+// essence returns all that formatting must keep: the tokens but for commas, semicolons and braces, the comments, and the tree.
 func essence(text string) string {
 	text = strings.TrimPrefix(text, string(source.MarkedUTF8))
 	var tokens, comments, tree strings.Builder
@@ -45,12 +45,16 @@ func essence(text string) string {
 		switch word := text[token.Start:token.End]; {
 		case token.Kind == syntax.CommentToken:
 			comments.WriteString(strings.TrimSpace(word) + "\n")
-		case word != ",":
+		case !strings.Contains(",;{}", word):
 			tokens.WriteString(word)
 		}
 	}
 	var visit func(n syntax.Node)
 	visit = func(n syntax.Node) {
+		if inner := unwrapped(n); inner.Exists() {
+			visit(inner)
+			return
+		}
 		if fmt.Fprintln(&tree, "(", n.Kind(), n.Op()); n.Nested() != nil {
 			n = n.Nested().Root()
 		}
@@ -66,6 +70,22 @@ func essence(text string) string {
 		visit(item.Root())
 	}
 	return tokens.String() + "\n" + comments.String() + tree.String()
+}
+
+// unwrapped returns what a node holds if the node is one that formatting may add: the semicolon after a jump, or braces
+// around the body of a closure or an arm.
+func unwrapped(n syntax.Node) syntax.Node {
+	parent := n.Parent()
+	switch {
+	case n.Kind() == syntax.Statement && isJump(n.Value()):
+		return n.Value()
+	case n.Kind() != syntax.Block || n.Label().Exists() || parent.Kind() != syntax.Arm && parent.Kind() != syntax.Closure:
+	case isLone(n):
+		return n.Value()
+	case n.Len() == 1 && !n.Value().Exists():
+		return unwrapped(n.At(0))
+	}
+	return syntax.Node{}
 }
 
 func checkLaws(t *testing.T, text string) {

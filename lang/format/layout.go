@@ -18,6 +18,8 @@ func layout(n, parent syntax.Node, pieces []piece) *doc {
 		return alternatives(n, pieces)
 	case kind == syntax.Block:
 		return block(n, parent, pieces)
+	case kind == syntax.Arm || kind == syntax.Closure:
+		return withBody(n, pieces)
 	case kind == syntax.If && parent.Else() != n && isInlineIf(n, parent):
 		return group(join(n, pieces)).within(ifElseWidth)
 	case kind == syntax.If:
@@ -48,7 +50,7 @@ func join(n syntax.Node, pieces []piece) *doc {
 		if assigns(n, p) && i+1 < len(pieces) && pieces[i+1].doc != nil {
 			i++
 			value := withComments(pieces[i], pieces[i].doc)
-			parts = append(parts, choice(sequence(space, value), indent(line, value), value, lineWidth))
+			parts = append(parts, choice(indent(line, value), hug{form: sequence(space, value), limit: lineWidth, whole: value, tall: unbounded}))
 		}
 	}
 	if len(parts) == 1 {
@@ -125,9 +127,8 @@ func separator(n syntax.Node, before []piece, next piece) *doc {
 			return space
 		}
 		return hardLine
-	case previous.token == "=>":
-		return sequence(space, horizon)
-	case next.node == n.Body() && n.Kind() >= syntax.If && next.node.Exists() && n.Kind() != syntax.Arm,
+	case next.node == n.Body() && n.Kind() >= syntax.If && next.node.Exists(),
+		next.token == "else" && n.Kind() == syntax.Let,
 		next.token == "{" && (n.Kind() == syntax.Match || n.Kind() == syntax.Impl):
 		return braceSpace
 	case n.Kind() == syntax.Impl && (previous.token == "<" && next.node.Exists() || next.token == "for"):

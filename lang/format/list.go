@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"strings"
 
 	"tally/lang/syntax"
 )
@@ -148,8 +149,11 @@ func (l *list) enclose(elements *doc) *doc {
 func (l *list) fields(n syntax.Node) *doc {
 	l.edge, l.limit = line, structLiteralWidth
 	switch n.Kind() {
-	case syntax.Struct, syntax.Enum:
+	case syntax.Struct:
 		l.limit = 0
+	case syntax.Enum:
+		l.limit = 0
+		alignVariants(l.elements)
 	case syntax.Variant:
 		l.limit = structVariantWidth
 	case syntax.UseTree:
@@ -168,6 +172,22 @@ func (l *list) fields(n syntax.Node) *doc {
 	return l.spread(line)
 }
 
+// alignVariants spreads the braces of every variant if some variants take several lines and others do not.
+func alignVariants(variants []element) {
+	tall := 0
+	for _, v := range variants {
+		isDoc := func(comment *doc) bool { return strings.HasPrefix(comment.text, "///") }
+		if len(v.pieces) != 1 || v.pieces[0].doc.width == unbounded || slices.ContainsFunc(v.pieces[0].comments, isDoc) {
+			tall++
+		}
+	}
+	for _, v := range variants {
+		if p := v.pieces[len(v.pieces)-1]; tall > 0 && tall < len(variants) && p.node.Is(syntax.Braced) && !p.node.Value().Exists() {
+			p.doc.parts[len(p.doc.parts)-1].within(0)
+		}
+	}
+}
+
 // arguments lays out the elements of a call, a macro, a tuple or an array.
 func (l *list) arguments(n syntax.Node) *doc {
 	count, kind := len(l.elements), n.Kind()
@@ -182,7 +202,7 @@ func (l *list) arguments(n syntax.Node) *doc {
 	last := l.elements[count-1]
 	lastNode := last.pieces[len(last.pieces)-1].node
 	hugs := canHug(lastNode, count) && len(l.closer.comments) == 0 && len(last.pieces[0].comments) == 0
-	if count == 1 && !(hugs && isCall(lastNode)) {
+	if kind == syntax.TuplePattern || count == 1 && (!hugs || !isCall(lastNode)) {
 		l.limit = lineWidth
 	}
 	spread := l.enclose(l.rows(n))
@@ -193,12 +213,13 @@ func (l *list) arguments(n syntax.Node) *doc {
 		return spread
 	}
 	hugging := sequence(text(l.opener.token), separated(l.elements, space), text(l.closer.token))
-	return choice(hugging, spread, nil, l.limit+len("()"))
+	return choice(spread, hug{form: hugging, limit: l.limit + len("()"), open: true})
 }
 
 // rows separates arguments. Short and simple ones share lines, as do those on each side of a format string.
 func (l *list) rows(n syntax.Node) *doc {
-	if slices.ContainsFunc(l.elements, func(e element) bool { return len(e.pieces) != 1 || !isSimple(e.pieces[0].node) }) {
+	if n.Kind() == syntax.TupleType ||
+		slices.ContainsFunc(l.elements, func(e element) bool { return len(e.pieces) != 1 || !isSimple(e.pieces[0].node) }) {
 		return separated(l.elements, line)
 	}
 	format := slices.IndexFunc(l.elements, func(e element) bool { return e.pieces[0].node == n.Message().Value() })
@@ -220,11 +241,8 @@ func (l *list) rows(n syntax.Node) *doc {
 // canHug reports whether a last argument may start on the line of the call and break by itself.
 func canHug(n syntax.Node, count int) bool {
 	switch n.Kind() {
-	case syntax.Block:
+	case syntax.Block, syntax.Closure:
 		return true
-	case syntax.Closure:
-		body := n.Body().Kind()
-		return body == syntax.Block || body == syntax.Match || body == syntax.Loop || body == syntax.StructLit
 	case syntax.Borrow, syntax.Unary, syntax.Try, syntax.Cast:
 		return canHug(n.Value(), count)
 	case syntax.Match, syntax.If, syntax.Loop, syntax.While, syntax.For, syntax.StructLit, syntax.Array, syntax.Tuple,

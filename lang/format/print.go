@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // printer chooses breaks greedily from the outside in, looking no further than the end of the present line.
 type printer struct {
@@ -12,8 +15,11 @@ type printer struct {
 	pending int
 	// spaced says that a space is owed, and commented that the last line written ends in a comment.
 	spaced, commented bool
-	// A probe writes nothing, and is done at the end of its first line.
+	// added says that a token was written that the tree lacks.
+	added bool
+	// A probe writes nothing but keeps the last byte, and is done at the end of its first line.
 	probe, done bool
+	last        byte
 }
 
 // print lays d out with its breaks at an indentation. It leaves room for rest more columns on its last line.
@@ -21,6 +27,9 @@ func (p *printer) print(d *doc, indentation, rest int) {
 	switch d.kind {
 	case textDoc, brokenDoc:
 		p.write(d.text)
+	case addedDoc:
+		p.write(d.text)
+		p.added = true
 	case sequenceDoc:
 		p.printAll(d.parts, indentation, rest)
 	case indentDoc:
@@ -41,7 +50,7 @@ func (p *printer) print(d *doc, indentation, rest int) {
 	case fillDoc:
 		p.breakIf(p.column+d.width+rest > lineWidth, d, indentation)
 	case braceDoc:
-		p.breakIf(p.margin > indentation, d, indentation)
+		p.breakIf(p.margin > indentation || p.column+d.width+min(rest, len("{")) > lineWidth, d, indentation)
 	case blankDoc:
 		p.pending = min(2*p.pending, 2)
 	case trailingDoc, ownLineDoc:
@@ -67,11 +76,7 @@ func leadOf(parts []*doc, rest int) int {
 }
 
 func (p *printer) flat(d *doc) {
-	switch d.kind {
-	case choiceDoc:
-		p.flat(d.parts[1])
-	case brokenDoc:
-	default:
+	if d.kind != brokenDoc && d.kind != addedDoc {
 		p.write(d.text)
 		for _, part := range d.parts {
 			p.flat(part)
@@ -80,21 +85,37 @@ func (p *printer) flat(d *doc) {
 }
 
 func (p *printer) choose(d *doc, indentation, rest int) {
-	hugging, spread, whole := d.parts[0], d.parts[1], d.parts[2]
-	if whole == nil || indentation+tabWidth+whole.width+rest > lineWidth {
-		end := min(p.column+d.limit, lineWidth)
-		narrowed := max(rest, lineWidth-end)
-		trial := printer{column: p.column, margin: p.margin, probe: true}
-		if trial.print(hugging, indentation, narrowed); trial.column <= end && (trial.done || trial.column+rest <= lineWidth) {
-			if p.probe {
-				*p = trial
-			} else {
-				p.print(hugging, indentation, narrowed)
-			}
-			return
-		}
+	h := d.hug
+	end := min(p.column+h.limit, lineWidth)
+	narrowed := max(rest, lineWidth-end)
+	trial := printer{column: p.column, margin: p.margin, probe: true}
+	if !p.prefersWhole(h, indentation, rest) {
+		trial.print(h.form, indentation, narrowed)
 	}
-	p.print(spread, indentation, rest)
+	fits := trial.column+rest <= lineWidth && trial.column > p.column
+	if trial.done {
+		fits = !h.open || strings.IndexByte("([{", trial.last) >= 0
+	}
+	switch {
+	case !fits || trial.column > end:
+		p.printAll(d.parts, indentation, rest)
+	case p.probe:
+		*p = trial
+	default:
+		p.print(h.form, indentation, narrowed)
+	}
+}
+
+func (p *printer) prefersWhole(h *hug, indentation, rest int) bool {
+	if h.whole == nil || indentation+tabWidth+h.whole.width+rest > lineWidth {
+		return false
+	}
+	if h.tall == unbounded {
+		return true
+	}
+	trial := printer{column: p.column, margin: p.margin, lineEnd: "\n"}
+	trial.print(h.form, indentation, rest)
+	return bytes.Count(trial.out, []byte("\n"))+1 < h.tall
 }
 
 func (p *printer) breakIf(broken bool, d *doc, indentation int) {
@@ -123,7 +144,7 @@ func (p *printer) write(s string) {
 		p.settle(s)
 		p.out = append(p.out, s...)
 	}
-	p.pending, p.spaced, p.commented = 0, false, false
+	p.pending, p.spaced, p.commented, p.last = 0, false, false, s[len(s)-1]
 	first, _, multiline := strings.Cut(s, "\n")
 	if p.done = multiline && p.probe; multiline && !p.probe {
 		p.column, first = 0, s[strings.LastIndexByte(s, '\n')+1:]
@@ -137,7 +158,7 @@ func (p *printer) settle(next string) {
 	case len(p.out) == 0:
 	case p.pending > 0:
 		p.out = append(p.out, strings.Repeat(p.lineEnd, p.pending)+strings.Repeat(" ", p.margin)...)
-	case p.spaced || wouldMerge(p.out[len(p.out)-1], next[0]):
+	case p.spaced || wouldMerge(p.last, next[0]):
 		p.out = append(p.out, ' ')
 	}
 }

@@ -175,6 +175,9 @@ func (p *parser) ifChain() ID {
 		condition, body := p.condition(), p.plainBlock()
 		p.pending = append(p.pending, ID(start), condition, body)
 		if !p.eat(tElse) {
+			if p.kindOf(body) == Error {
+				otherwise = p.add(Error, p.last) // the `else` may be lost with the block
+			}
 			break
 		}
 		if p.tok != tIf {
