@@ -53,7 +53,7 @@ func withBody(n syntax.Node, pieces []piece) *doc {
 	case n.Kind() == syntax.Arm:
 		spread := braced(body, ",")
 		if kind != syntax.If && kind != syntax.While && kind != syntax.For && (canHug(n.Body(), 1) || isLink(n.Body())) {
-			spread = choice(spread, hug{form: sequence(body, text(",")), limit: lineWidth, whole: body, tall: unbounded})
+			spread = hereOrBelow(sequence(body, text(",")), spread, body)
 		}
 		return sequence(head, space, spread)
 	case kind == syntax.Block || kind == syntax.Match || kind == syntax.Loop || kind == syntax.StructLit || startsWithBlock(n.Body()):

@@ -65,16 +65,14 @@ func chain(n syntax.Node, pieces []piece) *doc {
 	if last == 0 {
 		return members[0]
 	}
-	var rows []*doc
+	var rows, flush []*doc
 	for _, member := range members[1:] {
-		rows = append(rows, snugSoft, member)
+		rows, flush = append(rows, snugSoft, member), append(flush, softLine, member)
 	}
-	if root.width == unbounded {
-		// The members line up with the closer that the root ends in.
-		for i := 0; i < len(rows); i += 2 {
-			rows[i] = softLine
-		}
-		return sequence(members[0], sequence(rows...))
+	// After a root of several lines, the members line up with the closer that it ends in.
+	closes := endsInCloser(links[0].node.Value())
+	if root.width == unbounded && closes {
+		return sequence(members[0], sequence(flush...))
 	}
 	limit := chainWidth
 	if last == 1 {
@@ -83,12 +81,23 @@ func chain(n syntax.Node, pieces []piece) *doc {
 		limit-- // rustfmt counts it twice
 	}
 	spread := group(members[0], indent(rows...)).within(limit)
+	if closes && root.breaks {
+		spread = choice(group(members[0], sequence(flush...)).within(limit), hug{form: spread, limit: lineWidth, ending: notInOpener})
+	}
 	head := sequence(slices.Clone(members[:last])...)
 	if head.width > limit {
 		return spread
 	}
 	hugging := sequence(&doc{kind: groupDoc, parts: head.parts, width: head.width, lead: head.width}, members[last])
-	return choice(spread, hug{form: hugging, limit: limit, whole: members[last], tall: tallCall})
+	return choice(spread, hug{form: hugging, limit: limit, whole: members[last], tall: tallCall, ending: inOpener})
+}
+
+// endsInCloser reports whether an expression that is broken has a last line of closers alone.
+func endsInCloser(n syntax.Node) bool {
+	for n.Kind() == syntax.Paren || n.Kind() == syntax.Unary || n.Kind() == syntax.Borrow {
+		n = n.Value()
+	}
+	return !isLink(n) && n.Kind() != syntax.Binary && n.Kind() != syntax.Cast && n.Kind() != syntax.String
 }
 
 // operation lays out a + b + c on one line, or with a line for each operator.

@@ -101,24 +101,6 @@ func sequence(parts ...*doc) *doc { return compose(sequenceDoc, parts) }
 func indent(parts ...*doc) *doc   { return compose(indentDoc, parts) }
 func group(parts ...*doc) *doc    { return compose(groupDoc, parts) }
 
-// hug is a layout in which only the last part breaks, with the conditions for taking it.
-type hug struct {
-	form *doc
-	// limit bounds the width of the first line, and open asks that it end in an opening delimiter.
-	limit int
-	open  bool
-	// The form is not taken if it is of fewer than tall lines and whole, its last part, fits on a line of its own.
-	whole *doc
-	tall  int
-}
-
-// choice stands on one line if it fits. Otherwise it hugs if it may, and else it is spread.
-func choice(spread *doc, h hug) *doc {
-	d := sequence(spread)
-	d.kind, d.hug = choiceDoc, &h
-	return d
-}
-
 // braced puts d in braces unless it stands on one line, where after follows it instead.
 func braced(d *doc, after string) *doc {
 	closing := &doc{kind: breakDoc, text: after, width: len(after), breaks: true}

@@ -3,7 +3,7 @@
 //
 // Each node of the tree is cut into pieces, which are its children and the tokens between them (piece.go), so that no
 // token or comment can be lost. The pieces are joined into a doc, which says where lines may break (layout.go, list.go,
-// block.go, chain.go), and the printer chooses among those breaks (doc.go, print.go).
+// block.go, chain.go), and the printer chooses among those breaks (doc.go, print.go, choice.go).
 package format
 
 import (
@@ -37,7 +37,7 @@ func Source(text string) (string, bool) {
 			p.out = append(p.out, lineEnd...)
 		}
 		if !p.added {
-			return mark + string(p.out), true
+			return mark + aligned(string(p.out), p.remarks), true
 		}
 		if file = syntax.Parse(source.NewFile("", string(p.out))); len(Obstacles(file)) > 0 {
 			return text, true // the braces took it past the limit of nesting

@@ -14,6 +14,8 @@ func layout(n, parent syntax.Node, pieces []piece) *doc {
 		return chain(n, pieces)
 	case kind == syntax.Binary:
 		return operation(n, pieces)
+	case kind == syntax.OrPattern && parent.Kind() == syntax.Matches:
+		return indent(alternatives(n, pieces))
 	case kind == syntax.OrPattern:
 		return alternatives(n, pieces)
 	case kind == syntax.Block:
@@ -50,7 +52,7 @@ func join(n syntax.Node, pieces []piece) *doc {
 		if assigns(n, p) && i+1 < len(pieces) && pieces[i+1].doc != nil {
 			i++
 			value := withComments(pieces[i], pieces[i].doc)
-			parts = append(parts, choice(indent(line, value), hug{form: sequence(space, value), limit: lineWidth, whole: value, tall: unbounded}))
+			parts = append(parts, hereOrBelow(sequence(space, value), indent(line, value), value))
 		}
 	}
 	if len(parts) == 1 {
@@ -131,8 +133,11 @@ func separator(n syntax.Node, before []piece, next piece) *doc {
 		next.token == "else" && n.Kind() == syntax.Let,
 		next.token == "{" && (n.Kind() == syntax.Match || n.Kind() == syntax.Impl):
 		return braceSpace
-	case n.Kind() == syntax.Impl && (previous.token == "<" && next.node.Exists() || next.token == "for"):
+	case n.Kind() == syntax.Impl && (previous.token == "<" && next.node.Exists() || next.token == "for"),
+		next.token == "+" && !isOperation(n):
 		return indent(fillLine)
+	case next.token == "else" && len(next.comments) > 0 && next.comments[0].kind != textDoc:
+		return hardLine
 	case len(next.comments) > 0 && next.comments[0].kind == textDoc && next.token != "," && next.token != ";":
 		return space
 	case bindsRight(n, previous, next) || bindsLeft(n, previous, next):

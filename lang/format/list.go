@@ -82,18 +82,21 @@ func delimited(n syntax.Node, before []piece, p piece) *doc {
 	layoutAll(n, l.elements)
 	switch {
 	case p.token == "<":
-		l.limit = lineWidth
-		return l.spread(line).stiff()
+		return l.nested(syntax.TupleType).stiff()
 	case p.token == "{":
 		return l.fields(n)
+	case len(before) > 0 && before[len(before)-1].token == "derive":
+		l.limit = lineWidth
+		return l.enclose(group(separated(l.elements, line)))
 	case len(before) > 0 && before[len(before)-1].kind == syntax.IdentifierToken:
 		l.limit, l.comma = attributeWidth, l.writtenComma(lastComma)
 		return l.spread(line)
 	case kind == syntax.Fn && n.Type().Exists() && len(p.inner)+len(l.closer.comments) == 0:
 		return group(text("("), softLine, text(")"))
-	case kind == syntax.Fn || kind == syntax.FnType || kind == syntax.SlicePattern || kind == syntax.VariantPattern:
-		l.limit = lineWidth
-		return l.spread(line)
+	case kind == syntax.Fn || kind == syntax.FnType || kind == syntax.SlicePattern:
+		return l.nested()
+	case kind == syntax.VariantPattern:
+		return l.nested(syntax.StructPattern, syntax.TuplePattern, syntax.VariantPattern)
 	}
 	return l.arguments(n)
 }
@@ -201,7 +204,9 @@ func (l *list) arguments(n syntax.Node) *doc {
 	}
 	last := l.elements[count-1]
 	lastNode := last.pieces[len(last.pieces)-1].node
-	hugs := canHug(lastNode, count) && len(l.closer.comments) == 0 && len(last.pieces[0].comments) == 0
+	// After a name as short as `Ok`, a line of its own would gain a lone argument no room.
+	short := count == 1 && kind == syntax.Call && len(n.Callee().Text()) < tabWidth
+	hugs := (short || canHug(lastNode, count)) && len(l.closer.comments) == 0 && len(last.pieces[0].comments) == 0
 	if kind == syntax.TuplePattern || count == 1 && (!hugs || !isCall(lastNode)) {
 		l.limit = lineWidth
 	}
@@ -212,8 +217,26 @@ func (l *list) arguments(n syntax.Node) *doc {
 	if !hugs || separated(l.elements[:count-1], line).width > l.limit || l.comma != nil && l.comma != lastComma {
 		return spread
 	}
-	hugging := sequence(text(l.opener.token), separated(l.elements, space), text(l.closer.token))
-	return choice(spread, hug{form: hugging, limit: l.limit + len("()"), open: true})
+	if short {
+		return l.hugOr(spread, anyhow)
+	}
+	return l.hugOr(spread, inOpener)
+}
+
+// hugOr returns the list with only its last element broken, or else spread.
+func (l *list) hugOr(spread *doc, e ending) *doc {
+	form := sequence(text(l.opener.token), separated(l.elements, space), text(l.closer.token))
+	return choice(spread, hug{form: form, limit: l.limit + len("()"), ending: e})
+}
+
+// nested lays out a list of types or patterns, in which a lone element of one of some kinds may hug.
+func (l *list) nested(kinds ...syntax.Kind) *doc {
+	l.limit = lineWidth
+	if inner := l.opener.inner; len(l.elements) == 1 && slices.Contains(kinds, inner[0].node.Kind()) &&
+		len(inner[0].comments)+len(l.closer.comments) == 0 {
+		return l.hugOr(l.spread(line), inOpener)
+	}
+	return l.spread(line)
 }
 
 // rows separates arguments. Short and simple ones share lines, as do those on each side of a format string.

@@ -1,9 +1,6 @@
 package format
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
 // printer chooses breaks greedily from the outside in, looking no further than the end of the present line.
 type printer struct {
@@ -15,6 +12,8 @@ type printer struct {
 	pending int
 	// spaced says that a space is owed, and commented that the last line written ends in a comment.
 	spaced, commented bool
+	// remarks has the offsets in out at which a comment follows a comma.
+	remarks []int
 	// added says that a token was written that the tree lacks.
 	added bool
 	// A probe writes nothing but keeps the last byte, and is done at the end of its first line.
@@ -50,7 +49,7 @@ func (p *printer) print(d *doc, indentation, rest int) {
 	case fillDoc:
 		p.breakIf(p.column+d.width+rest > lineWidth, d, indentation)
 	case braceDoc:
-		p.breakIf(p.margin > indentation || p.column+d.width+min(rest, len("{")) > lineWidth, d, indentation)
+		p.breakIf(p.margin > indentation || !p.probe && p.column+d.width+min(rest, len("{")) > lineWidth, d, indentation)
 	case blankDoc:
 		p.pending = min(2*p.pending, 2)
 	case trailingDoc, ownLineDoc:
@@ -82,40 +81,6 @@ func (p *printer) flat(d *doc) {
 			p.flat(part)
 		}
 	}
-}
-
-func (p *printer) choose(d *doc, indentation, rest int) {
-	h := d.hug
-	end := min(p.column+h.limit, lineWidth)
-	narrowed := max(rest, lineWidth-end)
-	trial := printer{column: p.column, margin: p.margin, probe: true}
-	if !p.prefersWhole(h, indentation, rest) {
-		trial.print(h.form, indentation, narrowed)
-	}
-	fits := trial.column+rest <= lineWidth && trial.column > p.column
-	if trial.done {
-		fits = !h.open || strings.IndexByte("([{", trial.last) >= 0
-	}
-	switch {
-	case !fits || trial.column > end:
-		p.printAll(d.parts, indentation, rest)
-	case p.probe:
-		*p = trial
-	default:
-		p.print(h.form, indentation, narrowed)
-	}
-}
-
-func (p *printer) prefersWhole(h *hug, indentation, rest int) bool {
-	if h.whole == nil || indentation+tabWidth+h.whole.width+rest > lineWidth {
-		return false
-	}
-	if h.tall == unbounded {
-		return true
-	}
-	trial := printer{column: p.column, margin: p.margin, lineEnd: "\n"}
-	trial.print(h.form, indentation, rest)
-	return bytes.Count(trial.out, []byte("\n"))+1 < h.tall
 }
 
 func (p *printer) breakIf(broken bool, d *doc, indentation int) {
@@ -175,7 +140,9 @@ func (p *printer) comment(d *doc, indentation int) {
 		indentation += tabWidth
 	}
 	if d.kind == trailingDoc && !p.commented && !p.probe {
-		p.pending, p.spaced = 0, true
+		if p.pending, p.spaced = 0, true; p.last == ',' && strings.HasPrefix(d.text, "//") {
+			p.remarks = append(p.remarks, len(p.out))
+		}
 	} else {
 		p.newLine(indentation)
 	}
