@@ -50,8 +50,8 @@ func NewProgram() *Program {
 }
 
 // Arrange sets the program's files. modules gives the file of each `mod name;` that has one; no file occurs twice.
-func (p *Program) Arrange(root *syntax.File, modules map[*syntax.Item]*syntax.File) {
-	old := p.byFile
+func (p *Program) Arrange(root *syntax.File, modules map[*syntax.Item]*syntax.File) *Effect {
+	old, before := p.byFile, p.meanings()
 	p.listings.Clear()
 	p.units, p.byFile = nil, make(map[*syntax.File]*unit, len(old))
 	// A file's module is declared by the file above it, so the files of one level can be declared at once.
@@ -74,6 +74,7 @@ func (p *Program) Arrange(root *syntax.File, modules map[*syntax.Item]*syntax.Fi
 	p.rank(p.Root.unit)
 	p.link()
 	p.index.build(p)
+	return before.compare(p)
 }
 
 func unitFor(module *Def, file *syntax.File, old map[*syntax.File]*unit) *unit {

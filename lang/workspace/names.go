@@ -16,7 +16,7 @@ var seed = maphash.MakeSeed()
 // hashOf hashes the identity of a def, which may be nil. Go does not move what is on the heap.
 func hashOf(def *resolve.Def) uint64 { return uint64(uintptr(unsafe.Pointer(def))) }
 
-// observed is an answer about names. All are asked again when the names are arranged, and only those that come out
+// observed is an answer about names. They are asked again when the names are arranged, and only those that come out
 // differently count as changed. So a new item affects just the code that could mean it.
 type observed[V any] struct {
 	memo.Input
@@ -87,9 +87,11 @@ func (q *listQuestion) ask(names *resolve.Program) []*resolve.Def {
 	return nil
 }
 
-func (p *program) askNamesAgain() {
+func (p *program) askNamesAgain(effect *resolve.Effect) {
 	for q, o := range p.bindings.All {
-		o.update(&p.graph, q.ask(p.names), func(a, b resolve.Binding) bool { return a == b })
+		if effect.Affects(q.name) {
+			o.update(&p.graph, q.ask(p.names), func(a, b resolve.Binding) bool { return a == b })
+		}
 	}
 	for q, o := range p.lists.All {
 		o.update(&p.graph, q.ask(p.names), slices.Equal)

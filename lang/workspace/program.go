@@ -16,9 +16,9 @@ type program struct {
 	names *resolve.Program
 	// open holds the files that are being edited.
 	open map[*syntax.File]bool
-	// stale means that the names must be arranged again, and arranged counts how often they were.
-	stale    bool
-	arranged int
+	// stale means that the names must be arranged again. arrangement is what they last were.
+	stale       bool
+	arrangement *resolve.Effect
 	// stubAll records #![stub]. The passes read it unobserved, so nothing known outlives a change of it.
 	stubAll bool
 	*knowledge
@@ -95,14 +95,13 @@ func (p *program) catchUp() {
 }
 
 func (p *program) arrange() {
-	p.names.Arrange(p.tree.root.syntax, p.tree.modules)
+	effect := p.names.Arrange(p.tree.root.syntax, p.tree.modules)
 	if stubAll := p.names.Root.HasInnerAttribute("stub"); stubAll != p.stubAll {
 		p.stubAll = stubAll
 		p.forget()
-		p.names.Arrange(p.tree.root.syntax, p.tree.modules)
+		effect = p.names.Arrange(p.tree.root.syntax, p.tree.modules)
 	}
-	p.stale = false
-	p.arranged++
+	p.stale, p.arrangement = false, effect
 	var adts []*resolve.Def
 	for _, file := range p.names.Files() {
 		defs := p.names.Defs(file)
@@ -115,7 +114,7 @@ func (p *program) arrange() {
 	}
 	p.graph.Change(&p.outline)
 	p.adts.update(&p.graph, adts, slices.Equal)
-	p.askNamesAgain()
+	p.askNamesAgain(effect)
 }
 
 // adopt gives an entry to each def that has none.

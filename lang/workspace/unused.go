@@ -16,11 +16,18 @@ import (
 // towards silence.
 type unusedImports struct {
 	mu sync.Mutex
-	// The warnings hold for these versions of the file and of its modules' files, and this arrangement of the names.
-	texts    []*source.File
-	names    *resolve.Program
-	arranged int
-	found    []*diag.Diagnostic
+	// used holds for these versions of the file and of its modules' files.
+	texts []*source.File
+	used  map[usage]bool
+	// found holds for those texts and this arrangement of the names.
+	arrangement *resolve.Effect
+	found       []*diag.Diagnostic
+}
+
+// usage is a word that a `use` item brings in.
+type usage struct {
+	word string
+	item *syntax.Item
 }
 
 func (u *unusedImports) find(p *program, file *syntax.File) []*diag.Diagnostic {
@@ -29,18 +36,21 @@ func (u *unusedImports) find(p *program, file *syntax.File) []*diag.Diagnostic {
 		return nil
 	}
 	files := p.names.FilesBelow(file)
-	texts := make([]*source.File, len(files))
-	for i, f := range files {
-		texts[i] = f.Source
-	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.names == p.names && u.arranged == p.arranged && slices.Equal(u.texts, texts) {
+	if !slices.EqualFunc(u.texts, files, func(text *source.File, f *syntax.File) bool { return text == f.Source }) {
+		u.texts, u.used, u.arrangement = nil, map[usage]bool{}, nil
+		for _, f := range files {
+			u.texts = append(u.texts, f.Source)
+		}
+	}
+	if u.arrangement == p.arrangement {
 		return u.found
 	}
-	u.texts, u.names, u.arranged, u.found = texts, p.names, p.arranged, nil
+	u.arrangement, u.found = p.arrangement, nil
 	for _, imported := range imports {
-		if isUnused(p.names, imported, files) {
+		words := wordsOf(p.names, imported)
+		if len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return u.isUsed(usage{word, imported.Use.Item}, files) }) {
 			u.found = append(u.found, diag.Warningf(diag.UnusedImports, imported.Tree, "`%s` is imported but never used", imported.Name.Text()).
 				WithFix("Remove the import", diag.Edit{Place: removal(imported)}))
 		}
@@ -48,10 +58,11 @@ func (u *unusedImports) find(p *program, file *syntax.File) []*diag.Diagnostic {
 	return u.found
 }
 
-func isUnused(names *resolve.Program, imported *resolve.Import, files []*syntax.File) bool {
+// wordsOf returns the words that count as uses of an import. There are none if it needs no use.
+func wordsOf(names *resolve.Program, imported *resolve.Import) []string {
 	typ, value := imported.Bindings[resolve.Types], imported.Bindings[resolve.Values]
 	if typ.Def == nil && value.Def == nil || imported.Use.Node().Is(syntax.Public|syntax.PublicSuper) {
-		return false
+		return nil
 	}
 	words := []string{imported.Name.Text()}
 	if typ.Def != nil && typ.Def.Kind == resolve.Trait {
@@ -59,9 +70,16 @@ func isUnused(names *resolve.Program, imported *resolve.Import, files []*syntax.
 			words = append(words, member.Name)
 		}
 	}
-	return !slices.ContainsFunc(words, func(word string) bool {
-		return slices.ContainsFunc(files, func(f *syntax.File) bool { return uses(f, word, imported.Use.Item) })
-	})
+	return words
+}
+
+func (u *unusedImports) isUsed(key usage, files []*syntax.File) bool {
+	used, known := u.used[key]
+	if !known {
+		used = slices.ContainsFunc(files, func(f *syntax.File) bool { return uses(f, key.word, key.item) })
+		u.used[key] = used
+	}
+	return used
 }
 
 // uses reports whether a word stands in a file outside an item, as anything but a comment or the name of an item.
