@@ -143,31 +143,11 @@ func (p *printer) argument(t *Term) {
 
 func (p *printer) projection(t *Term) {
 	if trait := traitOf(t.Symbol); trait != nil && (len(t.Args) > 1 || t.Args[0].Kind != Param) {
-		p.qualified(trait, t)
-		return
-	}
-	p.list("", t.Args[:1], p.term, "::"+t.Symbol.SymbolName())
-}
-
-func (p *printer) qualified(trait Symbol, t *Term) {
-	p.list("<", t.Args[:1], p.term, " as "+trait.SymbolName())
-	p.arguments("<", t.Args[1:])
-	p.write(">::", t.Symbol.SymbolName())
-}
-
-// path spells the item of a Named or a FnDef.
-func (p *printer) path(t *Term) {
-	if traitOf(t.Symbol) == nil || len(t.Args) == 0 {
-		p.write(t.Symbol.SymbolName())
-		p.arguments("::<", t.Args)
-		return
-	}
-	if self := t.Args[0]; self.Kind == Param || self.Kind == Prim || self.Kind == Adt && len(self.Args) == 0 {
-		p.term(self)
+		p.qualified(trait, t.Args)
 	} else {
-		p.list("<", t.Args[:1], p.term, ">")
+		p.list("", t.Args[:1], p.term, "::")
 	}
-	p.write("::", t.Symbol.SymbolName())
+	p.write(t.Symbol.SymbolName())
 }
 
 func ownerOf(item Symbol) Symbol {
@@ -197,7 +177,7 @@ func (p *printer) constant(t *Term) {
 	default:
 		outer := p.inSource
 		p.inSource = true
-		p.expr(t)
+		p.expr(asOperator(t))
 		p.inSource = outer
 	}
 }
@@ -221,6 +201,8 @@ func isString(t *Term) bool { return t.Type.Kind == Ref && t.Type.Elem().Prim ==
 
 func (p *printer) branch(t *Term) {
 	switch typ := t.Type; {
+	case rangeSign(t) != "":
+		p.bounds(t)
 	case t.Symbol != nil:
 		p.variant(t)
 	case typ.Prim == Str:

@@ -7,6 +7,7 @@ import (
 
 // How tightly the forms of expression bind, beyond the binary operators.
 const (
+	rangeLevel      = 0
 	comparisonLevel = 3
 	castLevel       = 10
 	prefixLevel     = 11
@@ -19,7 +20,9 @@ var binaryLevels = [OpOr + 1]int{
 }
 
 func levelOf(t *Term) int {
-	switch {
+	switch t = asOperator(t); {
+	case rangeSign(t) != "":
+		return rangeLevel
 	case t.Form == Binop:
 		return binaryLevels[t.Op]
 	case t.Form == Cast:
@@ -58,8 +61,7 @@ func (p *printer) expr(t *Term) {
 		p.operand(first, postfixLevel)
 		p.list("[", t.Args[1:], p.term, "]")
 	default:
-		p.operand(first, postfixLevel)
-		p.list("(", t.Args[1:], p.term, ")")
+		p.call(t)
 	}
 }
 

@@ -53,7 +53,7 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 			t.Errorf("seed %d: given %v, %v is no counterexample to %v", seed, c.Assumptions, verdict.Model, claim)
 		case c.Proves(claim) != (verdict.Answer == Proved):
 			t.Errorf("seed %d: given %v, Proves and Prove differ on %v", seed, c.Assumptions, claim)
-		case verdict.Answer == Unknown && g.linear:
+		case verdict.Answer == Unknown && g.linear && (inEarnest || !isTrue):
 			t.Logf("seed %d: given %v, %v is %v, but %s", seed, c.Assumptions, claim, isTrue, verdict.Reason)
 		}
 		if !isTrue || verdict.Answer == Refuted {
@@ -121,12 +121,22 @@ func TestSolutionsAgreeWithBruteForce(t *testing.T) {
 		}
 		equations, conditions := g.equations()
 		solution := Context{Oracle: program{}}.Solve(equations)
-		points := slices.Collect(g.points(conditions...))
-		if i := slices.IndexFunc(points, func(at point) bool { return contradicts(at, solution) }); i >= 0 {
-			t.Errorf("seed %d: %v is solved by %v, against %q", seed, conditions, points[i], describe(solution))
+		claimsNothing := solution.Impossible < 0 && solution.Condition == nil && len(solution.Bindings) == 0
+		var first *point
+		var varies [2]bool
+		for at := range g.points(conditions...) {
+			if contradicts(at, solution) {
+				t.Fatalf("seed %d: %v is solved by %v, against %q", seed, conditions, at, describe(solution))
+			}
+			if first == nil {
+				first = &point{at[0], at[1]}
+			}
+			if varies = [2]bool{varies[0] || at[0] != first[0], varies[1] || at[1] != first[1]}; claimsNothing && varies[0] && varies[1] {
+				break
+			}
 		}
 		for i, unknown := range g.variables {
-			if g.linear && !generic && len(points) > 0 && !slices.ContainsFunc(points, func(at point) bool { return at[i] != points[0][i] }) {
+			if g.linear && !generic && first != nil && !varies[i] {
 				found.count(Model(solution.Bindings).Apply(unknown) != unknown)
 			}
 		}

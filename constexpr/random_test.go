@@ -235,4 +235,3 @@ func (at point) meets(conditions ...*Term) bool {
 	}
 	return true
 }
-

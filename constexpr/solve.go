@@ -28,7 +28,7 @@ func (c Context) solve(equations []Equation) Solution {
 		s.open = append(s.open, sourced{equation, i})
 	}
 	for len(s.open) > 0 && s.Impossible < 0 {
-		if !s.sweep() && !s.eliminate() && !s.pinDown() {
+		if !s.sweep() && !s.eliminate() && !s.pinDown() && !s.divideOut() {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ func newRow(left, right *Term, source int) row {
 
 // rowOf returns the row for zero = 0.
 func rowOf(zero polynomial, typ Primitive, source int) row {
-	unknown, known := zero.partition(func(m monomial) bool { return FlagsOf(m.atoms)&HasInfer != 0 })
+	unknown, known := zero.partition(monomial.hasUnknown)
 	return row{unknown, known.negated(), typ, source}
 }
 
@@ -138,3 +138,42 @@ func (s *system) isolate(r row) *Term {
 	s.require(NewBinop(OpEq, NewBinop(OpRem, dividend, divisor), numeral(r.typ, remainder)), r.source)
 	return NewBinop(OpDiv, value, divisor)
 }
+
+// divideOut solves an equation whose one unknown has a generic factor that cannot be zero, as in ?N * M = TOTAL.
+// It reports whether there was one.
+func (s *system) divideOut() bool {
+	for _, r := range s.rows() {
+		unknown, factor := r.factored()
+		if unknown == nil {
+			continue
+		}
+		if factor[0].coefficient.Sign() < 0 {
+			factor, r.known = factor.negated(), r.known.negated()
+		}
+		dividend, divisor, zero := spell(r.known, r.typ), spell(factor, r.typ), numeral(r.typ, integer.Int{})
+		if dividend == nil || divisor == nil || !s.context.Proves(And(Requirement(divisor), NewBinop(OpNe, divisor, zero))) {
+			continue
+		}
+		s.requireNatural(r.known, r.typ, r.source)
+		s.require(NewBinop(OpEq, NewBinop(OpRem, dividend, divisor), zero), r.source)
+		s.bind(unknown, NewBinop(OpDiv, dividend, divisor))
+		return true
+	}
+	return false
+}
+
+// factored writes the side with unknowns as one unknown times a generic factor. The unknown is nil if it cannot.
+func (r row) factored() (unknown *Term, factor polynomial) {
+	if r.unknown.degree() < 2 {
+		return nil, nil
+	}
+	atoms := r.unknown[0].atoms
+	unknown = atoms[slices.IndexFunc(atoms, func(atom *Term) bool { return atom.Has(HasInfer) })]
+	factor, rest := r.unknown.over(lone(unknown)[0])
+	if unknown.Kind != Infer || len(rest) > 0 || slices.ContainsFunc(factor, monomial.hasUnknown) {
+		return nil, nil
+	}
+	return unknown, factor
+}
+
+func (m monomial) hasUnknown() bool { return FlagsOf(m.atoms)&HasInfer != 0 }
