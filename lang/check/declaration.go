@@ -31,7 +31,7 @@ func Declaration(db model.Program, def *resolve.Def) []*diag.Diagnostic {
 		d.diagnostics = append(d.diagnostics, facts.Diagnostics...)
 	}
 	d.checkParameters()
-	d.checkBodyIsPresent()
+	d.checkTypeIsGiven()
 	if d.checkCycles() {
 		return d.diagnostics
 	}
@@ -97,7 +97,7 @@ func (d *declaration) checkParameters() {
 	}
 }
 
-func (d *declaration) checkBodyIsPresent() {
+func (d *declaration) checkTypeIsGiven() {
 	def := d.def
 	if def.Kind == resolve.Alias && def.Parent.Kind == resolve.Impl && !d.node.Type().Exists() && !d.node.Is(syntax.Broken) {
 		d.errorf(diag.ImplMismatch, d.node.Name(), "`%s` must be given a type here", def.Name)
@@ -115,7 +115,7 @@ func (d *declaration) proveDemands() {
 	}
 	isAlias := d.def.Kind == resolve.Alias && !d.def.IsAssociated()
 	for _, p := range d.db.Clauses(d.def).Predicates {
-		if p.Flags()&constexpr.Generic == 0 && (p.Def == nil || !isAlias) {
+		if p.Flags()&constexpr.HasParam == 0 && (p.Def == nil || !isAlias) {
 			solver().Require(p.Origin, p)
 		}
 	}

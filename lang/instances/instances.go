@@ -56,7 +56,10 @@ type visitor struct {
 	db     Program
 	facts  *model.Facts
 	args   []*model.Term
-	guards map[*model.Guard]bool
+	// taken remembers the value of each `if const` condition, which is nil if it fails.
+	taken map[syntax.ID]*model.Term
+	// derivedFor holds the types whose derived methods have been followed for the present use.
+	derivedFor map[*model.Term]bool
 }
 
 // Check returns an error for each use, in a body without generics, that leads to an instance that fails.
@@ -79,11 +82,20 @@ func Check(db Program, facts *model.Facts) (found []*diag.Diagnostic) {
 			}
 		}
 	}
-	return found
+	if len(found) > 0 {
+		return found
+	}
+	if f := v.locals(); f != nil && !f.failure.Reported() {
+		return []*diag.Diagnostic{f.failure.DiagnoseAt(f.at.Node)}
+	}
+	return nil
 }
 
 // Visit checks one instance, and those that it uses.
 func Visit(db Program, def *resolve.Def, args []*model.Term) *Outcome {
+	if def.Kind == resolve.Struct || def.Kind == resolve.Enum {
+		return visitType(db, def, args)
+	}
 	facts := db.Body(def)
 	if facts == nil || facts.Broken {
 		return nil
@@ -106,6 +118,9 @@ func Visit(db Program, def *resolve.Def, args []*model.Term) *Outcome {
 				return &Outcome{fault: f}
 			}
 		}
+	}
+	if f := v.locals(); f != nil && !f.failure.Reported() {
+		return &Outcome{fault: f}
 	}
 	if len(recursive) > 0 {
 		return &Outcome{recursive: recursive}
@@ -199,6 +214,7 @@ func (v *visitor) step(use model.Use) ([]edge, *fault) {
 			return nil, v.whyInvalid(arg, use.Node)
 		}
 	}
+	clear(v.derivedFor)
 	return v.dispatch(use.Def, args, use.Node)
 }
 
@@ -218,23 +234,24 @@ func (v *visitor) enters(guard *model.Guard) (taken bool, f *fault) {
 	if guard == nil {
 		return true, nil
 	}
-	if taken, known := v.guards[guard]; known {
-		return taken, nil
-	}
-	if taken, f = v.enters(guard.Outer); taken {
-		var value *model.Term
-		if condition := v.facts.Constants[guard.Block.ID()]; condition != nil {
-			value, f = v.fold(condition, guard.Block)
-		} else {
-			value, f = v.block(guard.Block)
+	value, known := v.taken[guard.Block.ID()]
+	if !known {
+		if taken, f = v.enters(guard.Outer); taken {
+			value, f = v.condition(guard.Block)
 		}
-		taken = f == nil && (value == constexpr.True) == guard.Taken
+		if v.taken == nil {
+			v.taken = map[syntax.ID]*model.Term{}
+		}
+		v.taken[guard.Block.ID()] = value
 	}
-	if v.guards == nil {
-		v.guards = map[*model.Guard]bool{}
+	return value == constexpr.NewBool(guard.Taken), f
+}
+
+func (v *visitor) condition(block syntax.Node) (*model.Term, *fault) {
+	if tree := v.facts.Constants[block.ID()]; tree != nil {
+		return v.fold(tree, block)
 	}
-	v.guards[guard] = taken
-	return taken, f
+	return v.block(block)
 }
 
 // whyInvalid finds the constant in a generic argument that fails.
@@ -256,32 +273,16 @@ func (v *visitor) dispatch(def *resolve.Def, args []*model.Term, at syntax.Node)
 		return nil, v.whyUnresolved(def, args, at)
 	case len(instance.Args) == 0:
 		return nil, nil
+	case !mentionsOwn(instance.Args, nil, nil) && instance.Def.Library:
+		return nil, nil
 	case instance.Structural:
-		return v.parts(def, args, at, map[*model.Term]bool{}), nil
+		return v.derived(def, args, at), nil
 	case instance.Def.Library && !mentionsOwn(instance.Args, nil, v.db.Extends):
 		return nil, nil
 	case instance.Def.Kind != resolve.Fn && instance.Def.Kind != resolve.Const:
 		return nil, nil
 	}
 	return []edge{{v.frame(at), instance}}, nil
-}
-
-// parts returns the instances that a derived method runs for the fields of args[0], as far as its type shows them.
-func (v *visitor) parts(def *resolve.Def, args []*model.Term, at syntax.Node, seen map[*model.Term]bool) (edges []edge) {
-	constexpr.Walk(args[0], func(part *model.Term) bool {
-		if adt := model.DefOf(part); part.Kind == constexpr.Adt && part != args[0] && !seen[part] && !adt.Library && v.db.Extends(adt) {
-			seen[part] = true
-			same := make([]*model.Term, len(args))
-			for i := range same {
-				same[i] = part
-			}
-			if instance := v.db.Resolve(def, same); instance.Def != nil && !instance.Structural && len(instance.Args) > 0 {
-				edges = append(edges, edge{v.frame(at), instance})
-			}
-		}
-		return part.Kind == constexpr.Tuple
-	})
-	return edges
 }
 
 // whyUnresolved returns the fault of a trait's item whose impl, chosen while generic, does not apply after all.

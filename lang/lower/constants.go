@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
@@ -185,6 +187,9 @@ func describe(n syntax.Node) string {
 		return "a closure"
 	case syntax.Statement:
 		return "a statement"
+	}
+	if name, _, isMacro := strings.Cut(n.Text(), "!"); isMacro && name != "" && !strings.ContainsAny(name, " ([{") {
+		return "`" + name + "!`"
 	}
 	return "this expression"
 }

@@ -197,7 +197,7 @@ func (c *Context) unresolved(name syntax.Node, container *resolve.Def, space res
 		if entry.Space == space {
 			candidates = append(candidates, entry.Name)
 		} else if entry.Name == text && entry.Def != nil {
-			d.Notef("`%s` is a %s, not a %s", text, entry.Def.Kind, what)
+			d.Notef("the %s `%s` is not a %s", entry.Def.Kind, text, what)
 		}
 	}
 	Suggest(d, name, candidates)

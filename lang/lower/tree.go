@@ -98,9 +98,9 @@ func (r *reader) read(n syntax.Node) *Term {
 	case syntax.Tuple, syntax.Array, syntax.VecList:
 		return constexpr.NewBranch(typ, r.all(n)...)
 	case syntax.Repeat:
-		if length := typ.Len(); length.Kind == constexpr.Value && length.Bits.Lo <= maxRepeat {
-			return constexpr.NewBranch(typ, slices.Repeat([]*Term{r.adjusted(n.Value())}, int(length.Bits.Lo))...)
-		}
+		return r.repeat(n, typ)
+	case syntax.Range:
+		return r.bounded(n, typ)
 	case syntax.StructLit:
 		return r.structure(n, typ, target.Def)
 	case syntax.Unary, syntax.Binary, syntax.Index:
@@ -123,6 +123,33 @@ func (r *reader) read(n syntax.Node) *Term {
 		return call(typ, method.Def, method.Args, append([]*Term{r.adjusted(n.Value())}, r.all(n)...)...)
 	}
 	return r.refuse(n)
+}
+
+// repeat spells `[x; n]` out if n is a small number, and otherwise reads it as a call of the library's array::repeat.
+func (r *reader) repeat(n syntax.Node, typ *Term) *Term {
+	element, clone := r.adjusted(n.Value()), resolve.Lang(resolve.LangClone)
+	if length := typ.Len(); length.Kind == constexpr.Value && length.Bits.Lo <= maxRepeat {
+		return constexpr.NewBranch(typ, slices.Repeat([]*Term{element}, int(length.Bits.Lo))...)
+	}
+	if r.Solver.MayImplement(clone, typ.Elem()) != traits.Certain {
+		return r.refuse(n)
+	}
+	module := r.DB.Member(clone.Root(), "array", resolve.Types).Def
+	return call(typ, r.DB.Member(module, "repeat", resolve.Values).Def, typ.Args, element)
+}
+
+// bounded reads a range as the struct that it is.
+func (r *reader) bounded(n syntax.Node, typ *Term) *Term {
+	var fields []*Term
+	for _, bound := range [...]syntax.Node{n.Left(), n.Right()} {
+		if bound.Exists() {
+			fields = append(fields, r.adjusted(bound))
+		}
+	}
+	if model.Is(typ, resolve.LangRangeInclusive) {
+		fields = append(fields, constexpr.False) // not exhausted
+	}
+	return constexpr.NewVariant(typ, typ.Symbol, 0, fields...)
 }
 
 func literal(n syntax.Node, typ *Term) *Term {

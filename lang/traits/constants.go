@@ -81,11 +81,15 @@ func (s *Solver) require(g *goal, condition *Term) outcome {
 		return outcomeOf(g.verdict.Answer == constexpr.Proved, fails)
 	}
 	if !context.Proves(condition) {
-		if context.Proves(constexpr.Not(condition)) {
+		if s.trial.steps += stepsForProof; context.Proves(constexpr.Not(condition)) {
 			return fails
 		}
 		// Once assumed, a condition implies its own requirement, which must therefore be collected with it.
-		s.trial.collected = append(s.trial.collected, constexpr.And(constexpr.Requirement(condition), condition))
+		// That of a trait goal is made of conditions that were collected in this way.
+		if g.Kind != model.Implements {
+			condition = constexpr.And(constexpr.Requirement(condition), condition)
+		}
+		s.trial.collected = append(s.trial.collected, condition)
 	}
 	return holds
 }
@@ -193,7 +197,32 @@ func (s *Solver) solve(system []*goal) *goal {
 			return first
 		}
 	}
+	if len(solution.Bindings) == 0 {
+		for _, equation := range equations {
+			s.splitUnknowns(equation.Left)
+			s.splitUnknowns(equation.Right)
+		}
+	}
 	return nil
+}
+
+// splitUnknowns replaces each unknown struct or tuple whose fields t reads by one of unknown fields.
+func (s *Solver) splitUnknowns(t *Term) {
+	constexpr.Walk(t, func(part *Term) bool {
+		if part.Op != constexpr.OpField || s.Shallow(part.Args[0]).Kind != constexpr.Infer {
+			return part.Has(constexpr.HasInfer)
+		}
+		whole := s.Shallow(part.Args[0])
+		shapes := []constexpr.Shape{{Fields: whole.Type.Args}}
+		if whole.Type.Kind != constexpr.Tuple {
+			shapes = oracle{s, s.Site.Guard}.Variants(whole.Type)
+		}
+		if len(shapes) == 1 {
+			fields := mapped(shapes[0].Fields, func(typ *Term) *Term { return s.NewConst(whole.Name, typ) })
+			s.bind(whole, constexpr.NewVariant(whole.Type, shapes[0].Symbol, 0, fields...))
+		}
+		return false
+	})
 }
 
 func typesAreKnown(g *goal) bool {

@@ -36,7 +36,7 @@ func (o oracle) Unfold(named *Term) *Term {
 	env.unfolded[key] = nil
 
 	// The prover may be in the middle of a trial, whose conditions must not leak into what is remembered.
-	s := &Solver{db: o.s.db, env: *env, Lenient: o.s.Lenient, Site: Site{Guard: o.guard}}
+	s := o.s.apart(o.guard)
 	def, args := model.DefOf(named), named.Args
 	if def.Parent.Kind == resolve.Trait {
 		if named.Has(constexpr.HasInfer) {

@@ -47,6 +47,19 @@ func (s *Solver) normalizeApart(t *Term) *Term {
 	return result
 }
 
+// Refine resolves, in a type from outside an `if const`, the projections whose impl the branch's assumption selects.
+func (s *Solver) Refine(t *Term) *Term {
+	if s.Site.Guard == nil {
+		return t
+	}
+	return constexpr.Rewrite(s.Resolve(t), constexpr.HasProjection, func(part *Term) *Term {
+		if part.Kind != constexpr.Projection || part.Has(constexpr.HasInfer) {
+			return nil
+		}
+		return s.normalizeApart(part)
+	})
+}
+
 func (s *Solver) resolveProjections(t *Term) *Term {
 	return constexpr.Rewrite(t, constexpr.HasProjection, func(part *Term) *Term {
 		if part.Kind != constexpr.Projection || part.Has(constexpr.HasBound) {

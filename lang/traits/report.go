@@ -137,9 +137,8 @@ func (s *Solver) unproven(g *goal) *diag.Diagnostic {
 	}
 	if g.verdict.Answer == constexpr.Refuted && len(g.verdict.Model) > 0 {
 		d.Message += fmt.Sprintf(": it is false with `%s`", g.verdict.Model)
-	} else if g.verdict.Reason != "" {
-		d.Notef("%s", g.verdict.Reason)
 	}
+	noteReason(d, g.verdict)
 	return d
 }
 
@@ -159,9 +158,7 @@ func (s *Solver) mismatch(g *goal) (d *diag.Diagnostic, unproven *Term) {
 		unproven = constexpr.NewBinop(constexpr.OpEq, found, expected)
 	default:
 		d.Message = fmt.Sprintf("cannot prove that `%s` is `%s`", found, expected)
-		if g.verdict.Reason != "" {
-			d.Notef("%s", g.verdict.Reason)
-		}
+		noteReason(d, g.verdict)
 		unproven = constexpr.NewBinop(constexpr.OpEq, found, expected)
 	}
 	if g.site.expected != nil && !g.site.expected.IsConst() {
@@ -185,11 +182,7 @@ func (s *Solver) unsatisfied(g *goal) (d *diag.Diagnostic, unproven *Term) {
 	s.Site = Site{Node: g.site.Node, Guard: g.site.Guard}
 	defer func() { s.Site = outer }()
 	if chosen := s.choose(trait, args); chosen.likelihood == Conditional {
-		if verdict := s.Context(g.site.Guard).Prove(chosen.condition); len(verdict.Model) > 0 {
-			d.Message += fmt.Sprintf(" for every value: no impl covers `%s`", verdict.Model)
-		}
-		d.Notef("an impl applies only when `%s`", chosen.condition)
-		return d, chosen.condition
+		return d, s.explainCover(d, chosen.condition, trait, args)
 	}
 	s.explainImpls(d, trait, args)
 	switch {
@@ -204,6 +197,37 @@ func (s *Solver) unsatisfied(g *goal) (d *diag.Diagnostic, unproven *Term) {
 		d.Helpf("use `{:?}` to show it")
 	}
 	return d, nil
+}
+
+// longestCondition is the size of the largest condition that is worth showing.
+const longestCondition = 48
+
+// explainCover names values for which no impl applies, and returns the condition under which one does, if it is short.
+func (s *Solver) explainCover(d *diag.Diagnostic, condition *Term, trait *resolve.Def, args []*Term) *Term {
+	verdict := s.Context(s.Site.Guard).Prove(condition)
+	concrete := mapped(args, func(t *Term) *Term { return s.normalizeApart(verdict.Model.Apply(t)) })
+	switch {
+	case len(verdict.Model) == 0:
+		noteReason(d, verdict)
+	case isConcrete(concrete) && s.decided(trait, concrete):
+		d.Message = fmt.Sprintf("cannot prove that `%s` implements `%s` for every value", args[0], model.TraitName(trait, args))
+		d.Notef("its impls need each other in a way that the checker cannot follow while generic").
+			Helpf("add the bound `%s: %s`", args[0], model.TraitName(trait, args))
+		return nil
+	default:
+		d.Message += fmt.Sprintf(" for every value: no impl covers `%s`", verdict.Model)
+	}
+	if condition.Size > longestCondition {
+		return nil
+	}
+	d.Notef("an impl applies only when `%s`", condition)
+	return condition
+}
+
+func noteReason(d *diag.Diagnostic, verdict constexpr.Verdict) {
+	if verdict.Reason != "" {
+		d.Notef("%s", verdict.Reason)
+	}
 }
 
 // explainImpls says, of the first few impls whose headers fit, what else they need.

@@ -13,8 +13,9 @@ const (
 	maxDepth      = 4096
 	maxOpenDepth  = 128
 	maxTrialSteps = 100_000
-	// Each level of a goal with generic constants costs calls of the prover.
+	// Each level of a goal with generic constants costs calls of the prover, and each of those counts as many steps.
 	maxGenericConstDepth = 24
+	stepsForProof        = 250
 )
 
 // candidate is one way in which a trait goal might hold.
@@ -37,6 +38,11 @@ type choice struct {
 func (s *Solver) implements(g *goal) outcome {
 	if isConcrete(g.Args) {
 		return outcomeOf(s.decided(g.Def, g.Args) || s.assumes(g.Def, g.Args), fails)
+	}
+	if flags := g.Flags(); s.trial.active && flags&constexpr.HasInfer == 0 && flags&constexpr.Generic != 0 {
+		if result, decided := s.byInduction(g); decided {
+			return result
+		}
 	}
 	chosen := s.choose(g.Def, g.Args)
 	switch {

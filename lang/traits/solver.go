@@ -32,6 +32,9 @@ type Solver struct {
 	trial   trial
 	// settled remembers the trait goals without unknowns.
 	settled map[guarded]choice
+	// hypotheses are the claims being proved by induction, and induced remembers which could be.
+	hypotheses []hypothesis
+	induced    map[guarded]*hypothesis
 	// deciding means that the solver works for Decide, where a circular projection is passed on, not reported.
 	deciding bool
 }
@@ -102,6 +105,11 @@ func NewSolver(db model.Program, assumptions func() []model.Predicate) *Solver {
 	s := spareSolvers.Get().(*Solver)
 	s.db, s.env.source = db, assumptions
 	return s
+}
+
+// apart returns a solver with the same assumptions, in a branch, that knows nothing of the present trial.
+func (s *Solver) apart(guard *model.Guard) *Solver {
+	return &Solver{db: s.db, env: *s.assumed(), Lenient: s.Lenient, Site: Site{Guard: guard}}
 }
 
 var spareSolvers = sync.Pool{New: func() any { return new(Solver) }}

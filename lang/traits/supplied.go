@@ -48,7 +48,9 @@ func (s *Solver) isSupplied(trait *resolve.Def, self *Term) bool {
 		return true
 	case constexpr.Adt:
 		return Derivation(s.db, model.DefOf(self), trait).Exists()
-	case constexpr.Closure, constexpr.FnDef, constexpr.FnPtr, constexpr.Ptr:
+	case constexpr.FnPtr, constexpr.Ptr:
+		return trait.Lang != resolve.LangDefault && trait.Lang != resolve.LangConstParamTy
+	case constexpr.Closure, constexpr.FnDef:
 		return trait.Lang == resolve.LangCopy || trait.Lang == resolve.LangClone
 	}
 	return false

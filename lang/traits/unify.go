@@ -13,6 +13,7 @@ func (s *Solver) Equate(at syntax.Node, expected, found *Term) bool {
 	if expected == found {
 		return true
 	}
+	expected, found = s.Refine(expected), s.Refine(found)
 	mark := s.Mark()
 	s.Site.Node, s.Site.expected, s.Site.found = at, expected, found
 	ok := s.unify(expected, found)
