@@ -6,15 +6,27 @@ import (
 )
 
 // fork returns the paths on which a test, written at n and nil if unknown, passes and fails.
-func fork(path *step, n syntax.Node, test *Term) (yes, no *step) {
+// Where its arithmetic panics it does neither, and that is an exit.
+func (w *walker) fork(path *step, n syntax.Node, test *Term) (yes, no *step) {
 	if test == nil {
 		return path.thenTesting(unknown, n), path.thenTesting(unknown, n)
 	}
-	return path.then(exactly(evaluated(test))), path.then(exactly(evaluated(constexpr.Not(test))))
+	if hasValue := constexpr.Requirement(test); hasValue != nil {
+		w.leave(exit{path: path.then(exactly(hasValue).not()), overflows: true})
+		path = path.then(exactly(hasValue))
+	}
+	return path.then(exactly(test)), path.then(exactly(constexpr.Not(test)))
+}
+
+// otherwise returns the path that goes on from start in the runs that neither reach a later step nor take one of
+// the exits since mark.
+func (w *walker) otherwise(mark int, start, later *step) *step {
+	return w.after(mark, start).thenTesting(later.since(start).not(), later.lastTest())
 }
 
 // test visits a condition, and returns the paths on which it is true and false.
 func (w *walker) test(n syntax.Node, path *step) (yes, no *step) {
+	mark := len(w.exits)
 	switch {
 	case n.Kind() == syntax.Paren:
 		return w.test(n.Value(), path)
@@ -24,17 +36,16 @@ func (w *walker) test(n syntax.Node, path *step) (yes, no *step) {
 	case n.Kind() == syntax.Binary && n.Op() == constexpr.OpAnd:
 		yes, _ = w.test(n.Left(), path)
 		yes, _ = w.test(n.Right(), yes)
-		return yes, path.without(yes)
+		return yes, w.otherwise(mark, path, yes)
 	case n.Kind() == syntax.Binary && n.Op() == constexpr.OpOr:
 		_, no = w.test(n.Left(), path)
 		_, no = w.test(n.Right(), no)
-		return path.without(no), no
+		return w.otherwise(mark, path, no), no
 	case n.Kind() == syntax.LetTest, n.Kind() == syntax.Matches:
-		path = w.visit(n.Value(), path)
-		yes = w.take(n, n.Value(), path)
-		return yes, path.without(yes)
+		yes = w.take(n, n.Value(), w.visit(n.Value(), path))
+		return yes, w.otherwise(mark, path, yes)
 	}
-	return fork(w.visit(n, path), n, w.of(n))
+	return w.fork(w.visit(n, path), n, w.of(n))
 }
 
 // take returns the path on which the pattern and guard of an arm, or of something like one, take a value.
@@ -42,7 +53,7 @@ func (w *walker) take(arm, value syntax.Node, path *step) *step {
 	if l := w.boundBy(arm.Pattern()); l != nil {
 		l.source = value
 	}
-	path, _ = fork(path, value, w.matches(arm.Pattern(), w.of(value)))
+	path, _ = w.fork(path, value, w.matches(arm.Pattern(), w.of(value)))
 	if arm.Condition().Exists() {
 		path, _ = w.test(arm.Condition(), path)
 	}
@@ -53,7 +64,8 @@ func (w *walker) take(arm, value syntax.Node, path *step) *step {
 func (w *walker) bind(n syntax.Node, path *step) *step {
 	path = w.visit(n.Value(), path)
 	if n.Else().Exists() {
-		return path.without(w.take(n, n.Value(), path))
+		mark := len(w.exits)
+		return w.otherwise(mark, path, w.take(n, n.Value(), path))
 	}
 	if l := w.boundBy(n.Pattern()); l != nil {
 		l.source = n.Value()
@@ -68,9 +80,10 @@ func (w *walker) match(n syntax.Node, path *step) {
 	}
 	rest := w.visit(n.Value(), path)
 	for _, arm := range n.Items() {
+		mark := len(w.exits)
 		taken := w.take(arm, n.Value(), rest)
+		rest = w.otherwise(mark, rest, taken)
 		w.visit(arm.Body(), taken)
-		rest = rest.without(taken)
 	}
 }
 

@@ -97,8 +97,3 @@ func (s *step) since(earlier *step) condition {
 	}
 	return c.bounded()
 }
-
-// without returns the path that goes on from s in the runs that do not reach a later step.
-func (s *step) without(later *step) *step {
-	return s.thenTesting(later.since(s).not(), later.lastTest())
-}

@@ -43,6 +43,15 @@ func (g *generator) value() string {
 		"("+k+" + 1) % N", k+" + "+g.pick(g.variables...), k+" * M", "(("+k+" as isize - 1) as usize)")
 }
 
+// limit returns a value that is small enough to end a loop, which the cast of a negative number is not.
+func (g *generator) limit() string {
+	for {
+		if value := g.value(); !strings.Contains(value, "isize") {
+			return value
+		}
+	}
+}
+
 func (g *generator) condition() string {
 	test := func() string {
 		return g.value() + g.pick(" < ", " <= ", " > ", " >= ", " == ", " != ") + g.constant()
@@ -63,7 +72,7 @@ func (g *generator) statement(depth int) string {
 		return `println!("{}", a[` + g.value() + `]);`
 	case choice < 2 || len(g.variables) == 0 && choice < 4:
 		k := fmt.Sprint("k", len(g.variables))
-		span := g.pick("0", "0", "1", g.value()) + g.pick("..", "..", "..=") + g.pick(g.constant(), g.constant(), g.value())
+		span := g.pick("0", "0", "1", g.value()) + g.pick("..", "..", "..=") + g.pick(g.constant(), g.constant(), g.limit())
 		span = g.pick(span, span, span, "("+span+").rev()", "("+span+").step_by(2)")
 		g.variables = append(g.variables, k)
 		defer func() { g.variables = g.variables[:len(g.variables)-1] }()

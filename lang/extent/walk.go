@@ -42,6 +42,9 @@ type exit struct {
 	// to is the loop or block that is left or continued, and zero for the function.
 	to        syntax.ID
 	continues bool
+	// overflows marks a panic in the arithmetic of a test. It is no way out that the author means to be taken, so
+	// it does not hide what follows its loop.
+	overflows bool
 }
 
 // walker follows the paths through a body.
@@ -122,7 +125,7 @@ func (w *walker) stop(n syntax.Node, path *step) *step {
 	var failing *step
 	switch n.Kind() {
 	case syntax.Break, syntax.Continue:
-		w.leave(exit{w.visit(n.Value(), path), syntax.ID(w.facts.TargetOf(n).Index), n.Kind() == syntax.Continue})
+		w.leave(exit{path: w.visit(n.Value(), path), to: syntax.ID(w.facts.TargetOf(n).Index), continues: n.Kind() == syntax.Continue})
 		return unreachable
 	case syntax.Return, syntax.Panic:
 		path, failing = unreachable, w.children(n, path)
@@ -137,14 +140,14 @@ func (w *walker) stop(n syntax.Node, path *step) *step {
 		if left, right := w.of(n.Left()), w.of(n.Right()); left != nil && right != nil {
 			test = w.folded(constexpr.NewBinop(n.Op(), left, right))
 		}
-		path, failing = fork(path, n, test)
+		path, failing = w.fork(path, n, test)
 		w.visit(n.Message(), failing)
 	default:
 		switch path = w.children(n, path); {
 		case w.facts.TypeOf(n) == constexpr.Never.Type():
 			path, failing = unreachable, path
 		case n.Kind() == syntax.Try || w.mayAssert(n):
-			path, failing = fork(path, n, nil)
+			path, failing = w.fork(path, n, nil)
 		default:
 			return path
 		}
@@ -171,9 +174,10 @@ func (w *walker) leave(e exit) {
 	}
 }
 
-// land forgets the exits since mark that lead to n.
+// land forgets the exits since mark that end with n, a loop or a labelled block.
 func (w *walker) land(n syntax.Node, mark int) {
-	w.exits = w.exits[:mark+len(slices.DeleteFunc(w.exits[mark:], func(e exit) bool { return e.to == n.ID() }))]
+	ends := func(e exit) bool { return e.to == n.ID() || e.overflows && n.Kind() != syntax.Block }
+	w.exits = w.exits[:mark+len(slices.DeleteFunc(w.exits[mark:], ends))]
 }
 
 // after returns the path that goes on from start in the runs that take none of the exits since mark.
