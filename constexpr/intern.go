@@ -24,20 +24,24 @@ type shard struct {
 	mu    sync.Mutex // guards the fields below, and writes to recent
 	count int
 	old   map[uint64][]weak.Pointer[Term]
-	// pruneAt is the size of old at which its dead entries are worth a sweep.
-	pruneAt int
+	// made counts the terms made since the last release, and kept those that were in use then.
+	made, kept int
 }
 
 var shards [1 << shardBits]shard
 
-// Release lets the collector free the terms that are no longer in use, if about atLeast have been used since it last
-// did. That takes a microsecond for each, so a long-lived client calls it when it has time to spare.
+// Release lets the collector free the terms that are no longer in use, once their number has about doubled and grown by
+// atLeast. That takes a microsecond for each, so a long-lived client calls it when it has time to spare.
 func Release(atLeast int) {
 	for i := range shards {
 		s := &shards[i]
 		s.mu.Lock()
-		if s.count >= atLeast/len(shards) {
+		switch {
+		case atLeast == 0 || s.kept > 0 && s.made >= max(s.kept, atLeast/len(shards)):
 			s.demote()
+		case s.kept == 0:
+			// The terms of a first version are still in use.
+			s.made, s.kept = 0, s.made
 		}
 		s.mu.Unlock()
 	}
@@ -56,6 +60,7 @@ func intern(head Term, args []*Term) *Term {
 	if t == nil {
 		if t = s.findOld(&head, args); t == nil {
 			t = newTerm(&head, args)
+			s.made++
 		}
 		s.add(t)
 	}
@@ -99,15 +104,13 @@ func (s *shard) demote() {
 	if s.old == nil {
 		s.old = map[uint64][]weak.Pointer[Term]{}
 	}
-	if len(s.old) >= s.pruneAt {
-		for hash, pointers := range s.old {
-			s.old[hash] = slices.DeleteFunc(pointers, func(p weak.Pointer[Term]) bool { return p.Value() == nil })
-			if len(s.old[hash]) == 0 {
-				delete(s.old, hash)
-			}
+	for hash, pointers := range s.old {
+		s.old[hash] = slices.DeleteFunc(pointers, func(p weak.Pointer[Term]) bool { return p.Value() == nil })
+		if len(s.old[hash]) == 0 {
+			delete(s.old, hash)
 		}
-		s.pruneAt = 2 * len(s.old)
 	}
+	s.made, s.kept = 0, max(len(s.old), 1)
 	s.recent.Swap(nil).each(func(t *Term) {
 		if s.findOld(t, t.Args) == nil {
 			s.old[t.hash] = append(s.old[t.hash], weak.Make(t))

@@ -217,6 +217,7 @@ func (d *Def) Path() string {
 }
 
 // Compare orders defs as the source does: the library first, and a file before those of its modules.
+// A pass asks Names.Compare instead, so that the dependency is recorded.
 func Compare(a, b *Def) int {
 	if a.unit == b.unit {
 		return cmp.Compare(a.order, b.order)

@@ -9,6 +9,8 @@ import (
 type Names interface {
 	// Syntax returns the declaration of def. The asker comes to depend on its header, but not on its body.
 	Syntax(def *Def) syntax.Node
+	// Compare orders defs as the source does.
+	Compare(a, b *Def) int
 	// Members returns the items of a trait or impl, or the variants of an enum, in source order.
 	Members(def *Def) []*Def
 	// MembersNamed returns those of the items of a trait or impl that have a name.

@@ -196,6 +196,9 @@ func (p *Program) Guest(module *Def, file *syntax.File) *Program {
 // Syntax returns the declaration of def.
 func (p *Program) Syntax(def *Def) syntax.Node { return def.Node() }
 
+// Compare is the function of that name.
+func (p *Program) Compare(a, b *Def) int { return Compare(a, b) }
+
 // Members returns the items of a trait or impl, or the variants of an enum.
 func (p *Program) Members(def *Def) []*Def {
 	if def.Kind != Trait && def.Kind != Impl && def.Kind != Enum {

@@ -132,6 +132,11 @@ func (db *database) Whole(def *resolve.Def) syntax.Node {
 	return def.Node()
 }
 
+func (db *database) Compare(a, b *resolve.Def) int {
+	db.worker.Read(&db.outline)
+	return resolve.Compare(a, b)
+}
+
 func (db *database) Members(def *resolve.Def) []*resolve.Def {
 	if def.Library {
 		return db.names.Members(def)

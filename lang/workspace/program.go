@@ -89,9 +89,8 @@ func (p *program) catchUp() {
 	if p.stale {
 		p.arrange()
 	}
-	if size := p.keyed.Len() + p.bindings.Len() + p.lists.Len(); size > p.swept+p.swept/4+minSweep {
-		p.sweep()
-	}
+	// A sweep is left to idle time, unless none comes.
+	p.sweepAfter(p.swept)
 }
 
 func (p *program) arrange() {
@@ -140,8 +139,14 @@ func (p *program) entry(def *resolve.Def) *entry {
 // minSweep is the least number of new entries that is worth a sweep.
 const minSweep = 500
 
-// sweep drops the entries of the tables that no answer rests on. All else dies with its def.
-func (p *program) sweep() {
+func (p *program) tableSize() int { return p.keyed.Len() + p.bindings.Len() + p.lists.Len() }
+
+// sweepAfter drops the entries of the tables that no answer rests on, if they have grown by enough. All else dies with
+// its def.
+func (p *program) sweepAfter(growth int) {
+	if p.tableSize() <= p.swept+growth+minSweep {
+		return
+	}
 	// What was just made doubtful would be dropped with the rest, so the first sweep only takes measure.
 	if p.swept > 0 {
 		p.keyed.Retain(func(_ *question, q *query) bool { return p.keep(&q.Input) })
@@ -149,7 +154,7 @@ func (p *program) sweep() {
 		p.lists.Retain(func(_ *listQuestion, o *observed[[]*resolve.Def]) bool { return p.keep(&o.Input) })
 		p.jobs.retain(p.keep)
 	}
-	p.swept = p.keyed.Len() + p.bindings.Len() + p.lists.Len()
+	p.swept = p.tableSize()
 }
 
 // keep reports whether an input is in use, and gives it up if not.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"tally/constexpr"
 	"tally/lang/memo"
 	"tally/lang/resolve"
 	"tally/lang/source"
@@ -203,6 +204,21 @@ func (w *Workspace) Settle() {
 		}
 	}
 }
+
+// Tidy is Settle, and also frees what old versions have left behind. It is best called when all has been checked.
+func (w *Workspace) Tidy() {
+	if w.access.TryLock() {
+		for _, p := range w.programs {
+			p.graph.Settle()
+			p.sweepAfter(p.swept / 4)
+		}
+		w.access.Unlock()
+	}
+	constexpr.Release(spareTerms)
+}
+
+// spareTerms is how many terms may pile up, even in a small program, before those of old versions are freed.
+const spareTerms = 10_000
 
 // catchUp brings the parses and the programs up to date with the texts.
 func (w *Workspace) catchUp() {
