@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 
+	"tally/internal/heap"
 	"tally/lang/workspace"
 )
 
 // load reads files and folders, and lends a snapshot of them to use.
 func load(paths []string, use func(*workspace.Snapshot) error) error {
-	postponeCollection()
+	heap.Expect(128 << 20)
 	w := workspace.New(workspace.Options{OnPanic: func(item string, cause any, stack []byte) {
 		fmt.Fprintf(os.Stderr, "tally: internal error in %s: %v\n%s", item, cause, stack)
 	}})
@@ -39,18 +38,4 @@ func loadFile(path string, use func(s *workspace.Snapshot, path string) error) e
 		}
 		return use(s, filepath.Clean(path))
 	})
-}
-
-// postponeCollection lets the heap grow to a fair size before the first collection, since a short run keeps most of what
-// it allocates. From then on the collector works as usual. Settings in the environment win.
-func postponeCollection() {
-	const firstCollection = 192 << 20
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(firstCollection)
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Encoding is the way a text is stored. Each is named by the byte order mark that the stored text starts with.
@@ -39,13 +40,14 @@ type DecodeError struct {
 func (e *DecodeError) Error() string { return fmt.Sprintf("%s at byte %d", e.Cause, e.Offset) }
 
 // Decode returns the text of a stored file, without its byte order mark. Its error is a *DecodeError.
+// The text may share the bytes, which must not be changed afterwards.
 func Decode(data []byte) (string, error) {
 	e := EncodingOf(data)
 	if order := e.byteOrder(); order != nil {
 		return decodeUTF16(data, order)
 	}
 	if utf8.Valid(data) {
-		return string(data[len(e):]), nil
+		return unsafe.String(unsafe.SliceData(data), len(data))[len(e):], nil
 	}
 	for offset := 0; ; {
 		r, size := utf8.DecodeRune(data[offset:])

@@ -70,11 +70,17 @@ func (p *parser) skimFunction(where place) *Item {
 	return &d.item
 }
 
-// functionEnd returns the end of the function that starts a text, which is the first semicolon or brace that ends a line
-// outside all brackets. It returns -1 if there is none.
+// skimmed has the bytes that functionEnd looks at.
+var skimmed = [256]bool{'(': true, '[': true, '{': true, ')': true, ']': true, '}': true, ';': true, '"': true, '\'': true, '/': true}
+
+// functionEnd returns the end of the function that starts a text, which is the first semicolon or brace outside all
+// brackets that ends a line or comes before another member or a brace. It returns -1 if there is none.
 func functionEnd(text string) int {
 	l, depth := lexer{text: text}, 0
 	for i := 0; i < len(text); i++ {
+		if !skimmed[text[i]] {
+			continue
+		}
 		switch c := text[i]; c {
 		case '(', '[', '{':
 			depth++
@@ -82,7 +88,7 @@ func functionEnd(text string) int {
 			if c != ';' {
 				depth--
 			}
-			if depth == 0 && (c == ';' || c == '}' && l.at(i+1) == '\n') {
+			if depth == 0 && (c == ';' || c == '}' && (l.at(i+1) == '\n' || l.at(i+1) == ' ' && (l.at(i+2) == '}' || isLetter(l.at(i+2))))) {
 				return i + 1
 			}
 			if depth < 0 {

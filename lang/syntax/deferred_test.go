@@ -10,7 +10,6 @@ import (
 )
 
 func TestSkimmingTheLibraryGivesWhatParsingDoes(t *testing.T) {
-	paths, _ := filepath.Glob("../std/src/*.tally")
 	skimmed := 0
 	var same func(a, b *Item) bool
 	same = func(a, b *Item) bool {
@@ -22,18 +21,34 @@ func TestSkimmingTheLibraryGivesWhatParsingDoes(t *testing.T) {
 			outline.Is(Public) == root.Is(Public) && a.Root().Span() == root.Span() && a.Root().Item() == a &&
 			(b.HasErrors() || shape(a.Root()) == shape(root)) && slices.EqualFunc(a.Nested(), b.Nested(), same)
 	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		src := source.NewFile(path, string(data))
+	for _, src := range libraryFiles(t) {
 		library := ParseLibrary(src)
 		if !slices.EqualFunc(library.Items, Parse(src).Items, same) || len(library.Diagnostics()) > 0 {
-			t.Errorf("%s is read differently: %v", path, messages(library))
+			t.Errorf("%s is read differently: %v", src.Path, messages(library))
 		}
 	}
 	if skimmed == 0 {
 		t.Error("no function was skimmed")
+	}
+}
+
+func libraryFiles(tb testing.TB) (files []*source.File) {
+	paths, _ := filepath.Glob("../std/src/*.tally")
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		files = append(files, source.NewFile(path, string(data)))
+	}
+	return files
+}
+
+func BenchmarkParseLibrary(b *testing.B) {
+	files := libraryFiles(b)
+	for b.Loop() {
+		for _, file := range files {
+			ParseLibrary(file)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"sync"
 
 	"tally/constexpr"
 )
@@ -22,7 +23,6 @@ type parser struct {
 	inParams, library bool
 
 	file    *File
-	spare   []*builder
 	closers []closerCount
 	// reuse offers the items of the previous version to the list being parsed. It may be nil.
 	reuse *reuse
@@ -44,6 +44,11 @@ type builder struct {
 	headerLen int32
 	tooDeep   bool
 }
+
+var spareBuilders = sync.Pool{New: func() any {
+	const typical = 128
+	return &builder{nodes: make([]node, 0, typical), edges: make([]ID, 0, 2*typical)}
+}}
 
 func newParser(file *File) *parser {
 	p := &parser{lexer: lexer{text: file.Source.Text}, file: file, builder: &builder{}}
@@ -193,16 +198,9 @@ func (p *parser) build(where place, production func() ID) *Item {
 	outer, margin, inParams, reach := p.builder, p.margin, p.inParams, p.reach
 	item := &Item{parent: outer.item, file: p.file, offset: p.start - outer.base, setting: p.settingIn(where)}
 	item.latest = &Tree{item: item}
-	if len(p.spare) == 0 {
-		const typical = 64
-		p.spare = append(p.spare, &builder{nodes: make([]node, 0, typical), edges: make([]ID, 0, 2*typical)})
-	}
-	b := p.spare[len(p.spare)-1]
-	*b = builder{
-		item: item, base: p.start,
-		nodes: append(b.nodes[:0], node{}, node{}), edges: b.edges[:0], pending: b.pending[:0],
-	}
-	p.builder, p.spare = b, p.spare[:len(p.spare)-1]
+	b := spareBuilders.Get().(*builder)
+	b.item, b.base, b.nodes = item, p.start, append(b.nodes, node{}, node{})
+	p.builder = b
 	p.last, p.margin, p.inParams, p.recovering = p.start, p.indent, false, false
 	p.rescan()
 
@@ -211,7 +209,8 @@ func (p *parser) build(where place, production func() ID) *Item {
 	p.finish(item.latest)
 
 	item.reach, item.lastIndent = p.reach-b.base, p.indent
-	p.builder, p.spare = outer, append(p.spare, b)
+	p.builder, *b = outer, builder{nodes: b.nodes[:0], edges: b.edges[:0], pending: b.pending[:0]}
+	spareBuilders.Put(b)
 	p.margin, p.inParams, p.recovering, p.reach = margin, inParams, false, max(reach, p.reach)
 	return item
 }
