@@ -143,8 +143,7 @@ func TestFoldersComeAndGo(t *testing.T) {
 
 func TestASlowConstantDelaysNothingElseAndShowsProgress(t *testing.T) {
 	e := start(t, richUTF16, nil)
-	// Each turn is costly, so that the limit on turns is far away.
-	e.open("a.tally", "const SLOW: u8 = { let mut a = [1u8; 100_000]; loop { a = [a[7]; 100_000]; } };\nconst QUICK: u8 = 6 * 7;\n")
+	e.open("a.tally", endless+"const SLOW: usize = endless();\nconst QUICK: u8 = 6 * 7;\n")
 	e.diagnostics("a.tally")
 	contains(t, e.hover("a.tally", "QUICK"), "42")
 	e.replace("a.tally", "6 * 7", "no")
@@ -152,7 +151,7 @@ func TestASlowConstantDelaysNothingElseAndShowsProgress(t *testing.T) {
 
 	e.send(object{"id": e.expect("window/workDoneProgress/create", "").ID, "result": nil})
 	e.expect("$/progress", "begin")
-	e.replace("a.tally", "loop { a = [a[7]; 100_000]; }", "for _ in 0..5_000_000 { a[0] ^= 1; } a[0] + 255")
+	e.replace("a.tally", "for i in 0..40_000_000 { n = n * 3 % 1000 + i; } n", "n -= 1; n")
 	e.diagnostics("a.tally", "const-eval", "unresolved")
 	e.expect("$/progress", `"end"`)
 }

@@ -84,6 +84,8 @@ type editor struct {
 	lastID   int
 
 	toServer, toEditor *io.PipeWriter
+	// log may be read after a shutdown. A panic in it fails the test.
+	log bytes.Buffer
 	// wait returns the outcome of Serve.
 	wait func() error
 
@@ -96,6 +98,10 @@ type editor struct {
 
 // connect starts a server in a folder that holds the files.
 func connect(t testing.TB, files map[string]string) *editor {
+	return connectWith(t, files, server.Options{})
+}
+
+func connectWith(t testing.TB, files map[string]string, options server.Options) *editor {
 	e := &editor{t: t, root: filepath.Join(t.TempDir(), "a café"), texts: map[string]string{}, versions: map[string]int{}}
 	e.arrived, e.replies = sync.NewCond(&e.mu), map[any][]message{}
 	e.must(os.Mkdir(e.root, 0o755))
@@ -105,10 +111,9 @@ func connect(t testing.TB, files map[string]string) *editor {
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	e.toServer, e.toEditor = toServer, out
-	var log bytes.Buffer
 	var running sync.WaitGroup
 	var outcome error
-	options := server.Options{Log: &log, Cache: t.TempDir()}
+	options.Log, options.Cache = &e.log, t.TempDir()
 	running.Go(func() {
 		outcome = server.Serve(context.Background(), in, out, options)
 		in.Close()
@@ -119,8 +124,8 @@ func connect(t testing.TB, files map[string]string) *editor {
 	t.Cleanup(func() {
 		toServer.Close()
 		running.Wait()
-		if strings.Contains(log.String(), "panic") {
-			t.Errorf("the server logged a panic:\n%.4000s", &log)
+		if strings.Contains(e.log.String(), "panic") {
+			t.Errorf("the server logged a panic:\n%.4000s", &e.log)
 		}
 	})
 	return e

@@ -22,16 +22,14 @@ const (
 
 var userSetsPace = os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != ""
 
-// tuneProcess sets the runtime up for serving, and returns the number of goroutines that analysis may keep busy.
-var tuneProcess = sync.OnceValue(func() int {
+// tuneProcess sets the runtime up for serving.
+var tuneProcess = sync.OnceFunc(func() {
 	if !userSetsPace {
 		debug.SetGCPercent(100 * firstGoal / smallestHeap)
 		afterEachCollection(setPace)
 	}
 	// With no processor to spare, a message that arrives during a check waits 10 ms for Go to preempt a goroutine.
-	workers := runtime.GOMAXPROCS(0)
-	runtime.GOMAXPROCS(workers + 1)
-	return workers
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
 })
 
 // endWarmUp gives up firstGoal, which a small program would otherwise fill with garbage.

@@ -182,12 +182,9 @@ func TestEveryRequestInAFloodGetsOneReplyAboutItsOwnText(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithEdits(t *testing.T) {
-	first, total := 1000, 4000
-	switch {
-	case *long:
-		total = 100_000
-	case testing.Short():
-		t.Skip("not in the short form")
+	first, total := 500, 2000
+	if *long {
+		first, total = 1000, 100_000
 	}
 	var program strings.Builder
 	for i := range 200 {

@@ -31,6 +31,9 @@ type Options struct {
 	// Cache is where the library and the explanations are written for editors to open. By default it is a folder in
 	// the user's cache.
 	Cache string
+
+	// onCompute lets a test hold up or break the analysis of an item.
+	onCompute func(question, item string)
 }
 
 type phase uint8
@@ -68,7 +71,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	shelf := newShelf(options.Cache, s.log)
 	defer shelf.close()
 	tuneProcess()
-	s.state = newState(shelf, workspace.New(workspace.Options{Lints: true, Impatient: true, OnPanic: s.logPanic}))
+	s.state = newState(shelf, workspace.New(workspace.Options{
+		Lints: true, Impatient: true, OnPanic: s.logPanic, OnCompute: options.onCompute,
+	}))
 
 	err := s.read(ctx)
 	s.stopWorking()

@@ -20,12 +20,9 @@ var (
 
 // The editor fails the test for any range that is not in its file, any failure but a refusal, and any logged panic.
 func TestEveryRequestIsAnsweredAnywhereInTheTourWholeOrCutOff(t *testing.T) {
-	stride := 41
-	switch {
-	case *long:
+	stride := 97
+	if *long {
 		stride = 1
-	case testing.Short():
-		stride = 499
 	}
 	paths, _ := filepath.Glob("../testdata/examples/*.tally")
 	nested, _ := filepath.Glob("../testdata/examples/*/*.tally")

@@ -1,8 +1,6 @@
 package ide
 
 import (
-	"strings"
-
 	"tally/lang/flow"
 	"tally/lang/syntax"
 )
@@ -15,18 +13,11 @@ func (it *item) addMissingArms(n syntax.Node) []Action {
 	}
 	var arms []string
 	for _, pattern := range flow.MissingArms(it.db, it.factsOf(match), match) {
-		arms = append(arms, pattern+" => todo!(),")
+		arms = append(arms, pattern+" => todo!()")
 	}
-	edit, ok := appendInBraces(match, strings.Join(arms, "\n"))
-	if !ok || len(arms) == 0 {
+	edits, ok := appendToList(match, arms)
+	if !ok {
 		return nil
-	}
-	edits := []Edit{edit}
-	if last := match.At(match.Len() - 1).Body(); last.Exists() && last.Kind() != syntax.Block {
-		after := last.After().Span()
-		if after.End = edit.Span.Start; !strings.HasPrefix(oneLine(after.Text()), ",") {
-			edits = []Edit{{last.After().Span(), ","}, edit}
-		}
 	}
 	return []Action{{Title: "Add the missing arms", Edits: edits}}
 }

@@ -69,6 +69,7 @@ func (v *view) diagnosticsNear(start, end int) []*diag.Diagnostic {
 // fixers make the fixes that take too much work to come with every diagnostic, given the node at its start.
 var fixers = map[diag.Code]func(*item, syntax.Node) []Action{
 	diag.Unresolved:      (*item).importName,
+	diag.Arity:           (*item).addMissingFields,
 	diag.ImplMismatch:    (*item).addMissingMembers,
 	diag.NonExhaustive:   (*item).addMissingArms,
 	diag.ConstTooComplex: (*item).extractConstant,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
 
@@ -124,11 +126,12 @@ func (c *completer) ranked() (matching []*candidate) {
 		if next.Kind == KindMethod || next.Kind == KindSnippet {
 			key[1] = "()" // a method and a field may share a name, as may a snippet and a keyword
 		}
-		if next.Label == "" || seen[key] {
+		if next.Label == "" || seen[key] || !startsAPart(next.Label, word) {
 			return
 		}
 		seen[key], matching = true, append(matching, next)
-		merits := [...]bool{hasPrefixFold(next.Label, word), strings.HasPrefix(next.Label, word), c.fits(next)}
+		name := strings.TrimPrefix(next.Label, "self.")
+		merits := [...]bool{hasPrefixFold(name, word), strings.HasPrefix(name, word), c.fits(next)}
 		for _, better := range merits {
 			if next.rank *= 2; !better {
 				next.rank++
@@ -147,6 +150,20 @@ func (c *completer) ranked() (matching []*candidate) {
 		return cmp.Or(a.rank-b.rank, cmp.Compare(a.nearness, b.nearness))
 	})
 	return matching
+}
+
+// startsAPart reports whether the first letter of a word starts a name or one of its parts, as s does in is_some.
+func startsAPart(name, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	previous := ' '
+	for _, r := range name {
+		isStart := !unicode.IsLetter(previous) || unicode.IsLower(previous) && unicode.IsUpper(r)
+		if isStart && unicode.ToLower(r) == unicode.ToLower(first) {
+			return true
+		}
+		previous = r
+	}
+	return word == ""
 }
 
 func hasPrefixFold(text, prefix string) bool {
@@ -209,7 +226,7 @@ func callSnippet(label string, declaration syntax.Node, isMethodCall bool) strin
 	}
 	var arguments []string
 	for _, param := range list.Items() {
-		name := cmp.Or(param.Name().Text(), param.Pattern().Name().Text(), "_")
+		name := cmp.Or(strings.TrimLeft(cmp.Or(param.Name().Text(), param.Pattern().Name().Text()), "_"), "_")
 		if param.Kind() != syntax.SelfParam || !isMethodCall {
 			arguments = append(arguments, fmt.Sprintf("${%d:%s}", len(arguments)+1, name))
 		}

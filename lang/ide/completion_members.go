@@ -5,6 +5,7 @@ import (
 
 	"tally/constexpr"
 	"tally/lang/infer"
+	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/traits"
@@ -45,13 +46,32 @@ func (c *completer) gatherQualified(qualifier syntax.Node) {
 	if c.owner = c.typeNamed(e, typ); e.is(resolve.Trait) && qualifier.Text() != "Self" {
 		members = c.db.Members(e.def)
 	} else if c.owner != nil {
-		members = infer.AssociatedItems(c.db, c.def, scope, c.owner)
+		members = c.associatedItems(scope)
 	}
 	for _, member := range members {
-		if e := (entity{def: member}); !member.IsHidden() && c.position.admits(e) {
+		// Only a parameter or Self leads on to an associated type; any other type would need <T as Trait>.
+		isAmbiguous := member.Kind == resolve.Alias && (e.is(resolve.Struct) || e.is(resolve.Enum) || e.is(resolve.Primitive))
+		if e := (entity{def: member}); !member.IsHidden() && !isAmbiguous && c.position.admits(e) {
 			c.add(member.Name, e, nil)
 		}
 	}
+}
+
+// associatedItems lists what can follow the owner's ::. A type with unknown arguments passes for one that has every
+// trait, so of such a type's traits only those count that it has for all arguments, or by an impl of its own.
+func (c *completer) associatedItems(scope *resolve.Def) []*resolve.Def {
+	members := infer.AssociatedItems(c.db, c.def, scope, c.owner)
+	if c.owner.Kind != constexpr.Adt || !c.owner.Has(constexpr.HasError) {
+		return members
+	}
+	adt := model.DefOf(c.owner)
+	always := infer.AssociatedItems(c.db, adt, scope, c.db.Signature(adt).Type)
+	isOwn := func(impl *resolve.Def) bool { return model.DefOf(c.db.Signature(impl).Type) == adt }
+	return slices.DeleteFunc(members, func(member *resolve.Def) bool {
+		trait := member.Parent
+		return trait.Kind == resolve.Trait && !slices.Contains(always, member) &&
+			!traits.Derivation(c.db, adt, trait).Exists() && !slices.ContainsFunc(c.db.Impls(trait, resolve.HeadOf(c.owner)), isOwn)
+	})
 }
 
 // typeNamed returns the type that a qualifier stands for, or nil. The checker's own answer, checked, is of no use when
@@ -103,18 +123,7 @@ func isContainer(def *resolve.Def) bool {
 // gatherFieldNames offers the fields that a struct's literal or pattern does not have yet.
 func (c *completer) gatherFieldNames() {
 	literal := ancestor(c.node, syntax.StructLit, syntax.StructPattern)
-	owner := c.used(literal)
-	if !owner.is(resolve.Struct) && !owner.is(resolve.Variant) {
-		return
-	}
-	written := map[string]bool{}
-	for _, field := range literal.Items() {
-		written[field.Name().Text()] = !field.Contains(c.node)
-	}
-	for _, field := range traits.Fields(c.db, owner.def) {
-		visible := owner.is(resolve.Variant) || resolve.Sees(c.scopeAt(literal), owner.def, field.Node)
-		if visible && !written[field.Name] {
-			c.add(field.Name, entity{node: latest(field.Node)}, field.Type)
-		}
+	for _, field := range c.unwrittenFields(literal, c.node) {
+		c.add(field.Name, entity{node: latest(field.Node)}, field.Type)
 	}
 }

@@ -15,12 +15,16 @@ import (
 const importAfter = 2
 
 func (c *completer) gather() {
+	if strings.HasSuffix(c.word.File.Text[:c.word.Start], "'") && c.gatherLabels() {
+		return
+	}
 	if c.within.End > 0 && (c.within.Kind != syntax.NumberToken || c.previous.Text() != ".") {
 		c.gatherInString()
 		return
 	}
 	switch c.position = c.findPosition(); c.position {
 	case inNewName:
+		c.gatherDeclaring()
 	case inItems, inAttribute:
 		c.gatherWords()
 	case inFieldName:
@@ -35,6 +39,9 @@ func (c *completer) gather() {
 		case "::":
 			c.gatherQualified(c.node.Parent().Qualifier())
 		default:
+			if c.gatherInfixWords() {
+				return
+			}
 			c.gatherScope()
 			c.gatherWords()
 			c.gatherUnimported()
@@ -52,6 +59,38 @@ func (c *completer) gatherInString() {
 	}
 }
 
+// gatherLabels offers the labels that a jump can name, and reports whether the cursor is in one.
+func (c *completer) gatherLabels() bool {
+	before := strings.TrimRight(c.word.File.Text[:c.word.Start-1], " ")
+	isCode := c.within.Kind != syntax.CommentToken && c.within.Kind != syntax.StringToken
+	if !isCode || !strings.HasSuffix(before, "break") && !strings.HasSuffix(before, "continue") {
+		return false
+	}
+	for outer := range ancestors(c.node) {
+		if label := outer.Label(); label.Exists() && kindOfDeclaration(outer) == KindLabel {
+			c.add(strings.TrimPrefix(label.Text(), "'"), entity{node: outer}, nil)
+		}
+	}
+	return true
+}
+
+// gatherFieldsOfSelf offers `self.field` for a word that starts a field's name.
+func (c *completer) gatherFieldsOfSelf() {
+	self := c.root.Params().At(0)
+	if self.Kind() != syntax.SelfParam || c.word.Text() == "" || !c.root.Body().Contains(c.node) {
+		return
+	}
+	typ := dereferenced(c.typeAt(self.Name()))
+	if typ == nil || typ.Kind != constexpr.Adt || model.DefOf(typ).Kind != resolve.Struct {
+		return
+	}
+	for _, field := range traits.Fields(c.db, model.DefOf(typ)) {
+		if hasPrefixFold(field.Name, c.word.Text()) && resolve.Sees(c.scopeAt(c.node), model.DefOf(typ), field.Node) {
+			c.add("self."+spellName(field.Name), entity{node: latest(field.Node)}, constexpr.Substitute(field.Type, typ.Args))
+		}
+	}
+}
+
 func (c *completer) gatherLocals() {
 	for name := range c.localsAt(c.node, c.offset) {
 		c.add(name.Text(), entity{node: name}, c.typeAt(name))
@@ -61,6 +100,7 @@ func (c *completer) gatherLocals() {
 func (c *completer) gatherScope() {
 	if c.position == inExpression {
 		c.gatherLocals()
+		c.gatherFieldsOfSelf()
 	}
 	for param := range boundVariables(c.node) {
 		if e := (entity{node: param}); c.position.admits(e) {

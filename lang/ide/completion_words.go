@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"slices"
 	"strings"
 
 	"tally/lang/resolve"
@@ -67,6 +68,11 @@ func (c *completer) gatherWords() {
 			c.addTemplates(KindKeyword, attributeTemplates)
 		} else {
 			c.addKeywords(attributeArguments[attribute.Name().Text()])
+			for _, written := range attribute.Items() {
+				c.candidates = slices.DeleteFunc(c.candidates, func(next candidate) bool {
+					return written != c.node && next.Label == written.Text()
+				})
+			}
 		}
 		return
 	case inExpression:
@@ -78,6 +84,8 @@ func (c *completer) gatherWords() {
 	case inType:
 		if c.startsClause() {
 			c.addTemplates(KindKeyword, []template{{"const", "const { $0 }"}})
+		} else if c.previous.End == c.root.Params().Span().End { // The parser takes the word for a result that lacks its arrow.
+			c.gatherWhere()
 		}
 	}
 	if c.position == inItems {
@@ -95,18 +103,32 @@ func (c *completer) gatherItemWords() {
 	if c.item == nil || c.root.Kind() != syntax.Impl && c.root.Kind() != syntax.Trait {
 		c.addTemplates(KindKeyword, itemTemplates)
 	} else {
-		escape := strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`, indentUnit, "\t")
-		for _, member := range c.missingMembers() {
-			label := header(member.Node())
-			c.addTemplates(KindSnippet, []template{{label, escape.Replace(c.memberText(member))}})
-		}
+		c.gatherMissingMembers("")
 		c.addTemplates(KindKeyword, memberTemplates)
 	}
 	c.addKeywords("pub")
 }
 
+// gatherInfixWords offers the keywords that follow an operand, and reports whether the cursor is after one.
+func (c *completer) gatherInfixWords() bool {
+	previous := c.previous.Text()
+	isOperand := syntax.IsIdentifier(previous) || previous == "self" || previous == ")" || previous == "]" ||
+		previous != "" && '0' <= previous[0] && previous[0] <= '9'
+	if !isOperand || c.position != inExpression || strings.Contains(c.word.File.Text[c.previous.End:c.word.Start], "\n") {
+		return false
+	}
+	if loop := ancestor(c.node, syntax.For); loop.Pattern().Span().End == c.previous.End {
+		c.addKeywords("in")
+	} else {
+		c.addKeywords("as else")
+	}
+	return true
+}
+
 func (c *completer) gatherExpressionWords() {
 	switch c.previous.Text() {
+	case "&":
+		c.addKeywords("mut")
 	case "}":
 		c.addKeywords("else")
 		fallthrough

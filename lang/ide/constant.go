@@ -10,6 +10,7 @@ import (
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/traits"
+	"tally/lang/workspace"
 )
 
 // outcome is what came of evaluating a constant. It is zero if there was nothing to evaluate.
@@ -43,7 +44,16 @@ func (it *item) evaluate(n syntax.Node) outcome {
 		!isClosed(facts, n, it.constantAround(n).Exists()) {
 		return outcome{}
 	}
+	// The workspace remembers the value of an item, and finishes it however slow it is.
+	isInitializer := it.root.Kind() != syntax.Fn && unbraced(n) == unbraced(it.root.Body())
+	if isInitializer && facts.TypeOf(n) == it.db.Signature(it.def).Type && len(it.db.Generics(it.def).Params) == 0 {
+		return it.evaluateItem(it.def, nil)
+	}
+	if it.gaveUp {
+		return outcome{failure: workspace.Pending, subject: n}
+	}
 	value, failure := it.snapshot.Expression(facts, n, nil)
+	it.gaveUp = failure == workspace.Pending
 	return outcome{value, failure, n}
 }
 
@@ -175,6 +185,14 @@ func (it *item) worked(t *term) *term {
 		}
 		return part
 	})
+}
+
+func mentionsParameter(t *term, name string) (mentioned bool) {
+	constexpr.Walk(t, func(part *term) bool {
+		mentioned = mentioned || part.Kind == constexpr.Param && part.Name == name
+		return part.Has(constexpr.HasParam)
+	})
+	return mentioned
 }
 
 // hexOf spells an integer in hexadecimal, and is empty where that would add nothing.

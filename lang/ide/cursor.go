@@ -138,6 +138,9 @@ func (c *cursor) nodeIn(it *syntax.Item, bracket, next int) syntax.Node {
 			around = n
 		}
 	}
+	if lacksClosingAngle(around) && !around.Contains(hole) {
+		return around
+	}
 	return cmp.Or(hole, around)
 }
 

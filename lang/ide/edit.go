@@ -96,3 +96,19 @@ func insertAbove(it *syntax.Item, text string) Edit {
 func isItemComment(line string) bool {
 	return strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "//!")
 }
+
+// appendToList adds a line for each text to a node whose Items have commas between them and braces around them.
+func appendToList(list syntax.Node, texts []string) ([]Edit, bool) {
+	edit, ok := appendInBraces(list, strings.Join(texts, ",\n")+",")
+	if !ok || len(texts) == 0 {
+		return nil, false
+	}
+	if last := list.At(list.Len() - 1); last.Exists() && last.Body().Kind() != syntax.Block {
+		after := last.After().Span()
+		if after.End = max(after.Start, edit.Span.Start); !strings.HasPrefix(oneLine(after.Text()), ",") &&
+			!strings.HasSuffix(last.Text(), ",") {
+			return []Edit{{last.After().Span(), ","}, edit}, true
+		}
+	}
+	return []Edit{edit}, true
+}

@@ -24,6 +24,9 @@ func (e entity) exists() bool { return e != entity{} }
 
 func (e entity) is(kind resolve.Kind) bool { return e.def != nil && e.def.Kind == kind }
 
+// isLocal reports whether e can be named only inside the item that declares it.
+func (e entity) isLocal() bool { return e.node.Exists() && e.node.Kind() != syntax.FieldDecl }
+
 // declaration returns the syntax that declares e. A primitive type and a program's root have none.
 func (e entity) declaration() syntax.Node {
 	if e.def == nil {
@@ -55,6 +58,12 @@ func (it *item) meaning(name syntax.Node) entity {
 		return entity{def: it.def}
 	}
 	switch parent := name.Parent(); {
+	case parent.Kind() == syntax.Attribute && parent.Name().Text() == "derive":
+		for _, lang := range traits.Derivable {
+			if trait := resolve.Lang(lang); trait.Name == name.Text() {
+				return entity{def: trait}
+			}
+		}
 	case name == parent.Label() && parent.Kind() != syntax.Break && parent.Kind() != syntax.Continue:
 		return entity{node: parent}
 	case name == parent.Name() && parent.Kind() == syntax.Variant:

@@ -59,6 +59,10 @@ impl Two for u8 {}
 fn arms(b: Option<bool>) {
     match b {}
 }
+struct Pair { a: u8, b: u8 }
+fn fields() -> Pair {
+    Pair { a: 1 }
+}
 fn import() {
     swap(&mut 1, &mut 2);
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tally/constexpr"
+	"tally/lang/interp"
 	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
@@ -52,7 +53,7 @@ func InlayHints(s *workspace.Snapshot, path string, start, end int, kinds HintKi
 			if kinds&ArgumentHints != 0 {
 				hints = it.hintArguments(hints, n)
 			}
-			if kinds&TypeHints != 0 && n.Kind() == syntax.Let {
+			if kinds&TypeHints != 0 {
 				hints = it.hintTypes(hints, n)
 			}
 		}
@@ -95,8 +96,18 @@ func (it *item) hintValue(hints []Hint, n syntax.Node, start, end int) []Hint {
 	if o.value == nil || o.value.Type() == constexpr.Unit {
 		return hints
 	}
-	label := "= " + o.value.Debug(hintWidth)
+	label := "= " + briefValue(o.value)
 	return append(hints, Hint{Offset: constant.Span().End, Label: label, Kind: ValueHints, PadLeft: true})
+}
+
+// briefValue spells a value, and cuts a long one that has parts after a whole part.
+func briefValue(value *interp.Value) string {
+	const partsWidth = 28
+	text := value.Debug(hintWidth)
+	if comma := strings.LastIndex(text[:min(len(text), partsWidth)], ", "); comma > 0 && strings.HasSuffix(text, "…") {
+		return text[:comma] + ", …"
+	}
+	return text
 }
 
 // computes reports whether an expression does more than spell a value out in literals and constructors.
@@ -135,12 +146,19 @@ func (it *item) hintArguments(hints []Hint, n syntax.Node) []Hint {
 	if target.Kind != model.ToDef || target.Def.Kind != resolve.Fn || len(target.Args) == 0 {
 		return hints
 	}
+	if target.Def.Library && (n.Parent().Type().Exists() || n == it.root.Body().Value() && n.Parent().Kind() == syntax.Block) {
+		return hints // The length that from_fn and its like are given stands in the type of the result.
+	}
 	var bindings []string
 	generics := it.db.Generics(target.Def)
 	for i := generics.Inherited; i < min(len(generics.Params), len(target.Args)); i++ {
 		if param := generics.Params[i]; param.IsConst() && !target.Args[i].Has(constexpr.HasError) {
-			if arg := it.worked(target.Args[i]).String(); arg != param.Name {
-				bindings = append(bindings, param.Name+" = "+arg)
+			switch arg := it.worked(target.Args[i]); {
+			case arg.String() == param.Name:
+			case mentionsParameter(arg, param.Name): // `N = N - 1` would read as a falsehood.
+				bindings = append(bindings, arg.String())
+			default:
+				bindings = append(bindings, param.Name+" = "+arg.String())
 			}
 		}
 	}
@@ -151,9 +169,10 @@ func (it *item) hintArguments(hints []Hint, n syntax.Node) []Hint {
 	return append(hints, Hint{Offset: callee.Span().End, Label: label, Kind: ArgumentHints})
 }
 
-// hintTypes gives the types of the variables that a `let` binds.
+// hintTypes gives the types of the variables that a `let` binds, or a `for` over anything but a range.
 func (it *item) hintTypes(hints []Hint, let syntax.Node) []Hint {
-	if let.Type().Exists() {
+	binds := let.Kind() == syntax.Let || let.Kind() == syntax.LetTest || let.Kind() == syntax.For && let.Value().Kind() != syntax.Range
+	if !binds || let.Type().Exists() {
 		return hints
 	}
 	for name := range it.bindings(let.Pattern()) {
@@ -161,13 +180,23 @@ func (it *item) hintTypes(hints []Hint, let syntax.Node) []Hint {
 		if typ == nil || typ.Has(constexpr.HasError) || typ.Kind == constexpr.Closure || typ.Kind == constexpr.FnDef {
 			continue
 		}
-		text := it.worked(typ).String()
-		if name.Parent() != let.Pattern() || !spellsType(let.Value(), text) {
+		text := it.briefType(typ)
+		if name.Parent() != let.Pattern() || let.Kind() != syntax.Let || !spellsType(let.Value(), text) {
 			label := ": " + shorten(text, hintWidth)
 			hints = append(hints, Hint{Offset: name.Span().End, Label: label, Kind: TypeHints})
 		}
 	}
 	return hints
+}
+
+// briefType spells a type, and one of the library's iterators by what it yields.
+func (it *item) briefType(t *term) string {
+	if it.isAdapter(t) {
+		members := it.db.Members(resolve.Lang(resolve.LangIterator))
+		yielded := members[slices.IndexFunc(members, func(member *resolve.Def) bool { return member.Name == "Item" })]
+		return "impl Iterator<Item = " + it.worked(constexpr.NewProjection(yielded, t)).String() + ">"
+	}
+	return it.worked(t).String()
 }
 
 // spellsType reports whether an initializer makes its type plain.
@@ -201,6 +230,9 @@ func (it *item) hintRequirements(hints []Hint) []Hint {
 	if len(conditions) == 0 {
 		return hints
 	}
-	label := "where " + shorten(strings.Join(conditions, ", "), hintWidth)
-	return append(hints, Hint{Offset: headerSpan(it.root).End, Label: label, Kind: RequirementHints, PadLeft: true})
+	label := shorten(strings.Join(conditions, ", "), hintWidth)
+	if where := it.root.Where(); where.Len() > 0 {
+		return append(hints, Hint{Offset: where.At(where.Len() - 1).Span().End, Label: ", " + label, Kind: RequirementHints})
+	}
+	return append(hints, Hint{Offset: headerSpan(it.root).End, Label: "where " + label, Kind: RequirementHints, PadLeft: true})
 }

@@ -81,14 +81,6 @@ func whereabouts(def *resolve.Def) string {
 	return ""
 }
 
-// asUsed spells the declaration of what a name uses for the number that it is used on, if it is written for many.
-func (h *hover) asUsed(n syntax.Node, declaration string) string {
-	if target := h.targetOf(n); len(target.Args) > 0 {
-		return h.forNumber(target.Def, target.Args[0], declaration)
-	}
-	return declaration
-}
-
 func (h *hover) local(n, declaration syntax.Node) {
 	text := declaration.Text()
 	if binding := declaration.Parent(); binding.Is(syntax.Mutable) && !binding.Is(syntax.ByRef) {
@@ -119,10 +111,7 @@ func (h *hover) parameter(declaration syntax.Node) {
 	for _, p := range h.assumed() {
 		mentioned := false
 		p.Map(func(t *term) *term {
-			constexpr.Walk(t, func(part *term) bool {
-				mentioned = mentioned || part.Kind == constexpr.Param && part.Name == declaration.Name().Text()
-				return part.Has(constexpr.HasParam)
-			})
+			mentioned = mentioned || mentionsParameter(t, declaration.Name().Text())
 			return t
 		})
 		if mentioned && !declaration.Contains(p.Origin) {

@@ -23,6 +23,8 @@ type view struct {
 	snapshot *workspace.Snapshot
 	db       model.Program
 	file     *syntax.File
+	// gaveUp says that an expression was too slow to evaluate. A request waits for only one such.
+	gaveUp bool
 }
 
 // open returns the view of a file, or nil if the snapshot does not have it.
@@ -31,7 +33,7 @@ func open(s *workspace.Snapshot, path string) *view {
 	if file == nil {
 		return nil
 	}
-	return &view{s, s.Program(path), file}
+	return &view{snapshot: s, db: s.Program(path), file: file}
 }
 
 // item is an item with what is known about its nodes. Its def is nil if it declares nothing.

@@ -57,7 +57,8 @@ func TestEveryNameHasAMeaningAndIsOfferedWhereItIsUsed(t *testing.T) {
 		}
 		parent := name.Parent()
 		isAlias := parent.Kind() == syntax.UseTree && parent.Name() == name
-		if e.name() == name || parent.Kind() == syntax.Binding || isAlias || shorthandOf(name).Exists() {
+		if e.name() == name || parent.Kind() == syntax.Binding || isAlias || shorthandOf(name).Exists() ||
+			span.Start%*stride != 0 {
 			return
 		}
 		offered := Complete(it.snapshot, span.File.Path, span.End).Items

@@ -35,3 +35,11 @@ func (v *view) forNumber(def *resolve.Def, number *term, declaration string) str
 	}
 	return out.String() + declaration[end:]
 }
+
+// asUsed spells the declaration of what a name uses for the number that it is used on, if it is written for many.
+func (it *item) asUsed(n syntax.Node, declaration string) string {
+	if target := it.targetOf(n); len(target.Args) > 0 {
+		return it.forNumber(target.Def, target.Args[0], declaration)
+	}
+	return declaration
+}

@@ -91,12 +91,11 @@ func (v *view) occurrences(e entity, word string, files []*syntax.File) (found [
 		}
 	}
 	add(e.name())
-	items := itemsIn(files)
-	if e.node.Exists() && e.kind() != KindField {
-		home := e.node.Item()
-		items = slices.Values(append([]*syntax.Item{home}, home.Nested()...))
-	}
 	for i := 0; i < len(words); i++ {
+		items := itemsMentioning(files, words[i])
+		if e.isLocal() {
+			items = itemsWithin(e.node.Item())
+		}
 		for o := range v.named(items, words[i]) {
 			if v.declared(o.entity) != e {
 				continue
@@ -115,6 +114,7 @@ func (v *view) occurrences(e entity, word string, files []*syntax.File) (found [
 func (v *view) named(items iter.Seq[*syntax.Item], words ...string) iter.Seq[occurrence] {
 	return func(yield func(occurrence) bool) {
 		for candidate := range items {
+			v.snapshot.Poll()
 			text := candidate.Root().Text()
 			if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
 				continue
@@ -135,13 +135,12 @@ func (v *view) named(items iter.Seq[*syntax.Item], words ...string) iter.Seq[occ
 	}
 }
 
-func itemsIn(files []*syntax.File) iter.Seq[*syntax.Item] {
+// itemsMentioning yields the items of those files whose text holds a word.
+func itemsMentioning(files []*syntax.File, word string) iter.Seq[*syntax.Item] {
 	return func(yield func(*syntax.Item) bool) {
 		for _, file := range files {
-			for it := range itemsOf(file) {
-				if !yield(it) {
-					return
-				}
+			if strings.Contains(file.Source.Text, word) && !visitItems(file.Items, yield) {
+				return
 			}
 		}
 	}

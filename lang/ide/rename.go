@@ -46,17 +46,22 @@ func Rename(s *workspace.Snapshot, path string, offset int, name string) (Renami
 	if name = word; strings.HasPrefix(old, "'") {
 		name = "'" + word
 	}
-	if strings.TrimPrefix(name, "r#") == old {
+	bare := strings.TrimPrefix(name, "r#")
+	if bare == old {
 		return Renaming{}, nil
 	}
 	var renaming Renaming
-	for _, o := range it.renamed(target) {
+	renamed := it.renamed(target)
+	for _, o := range renamed {
 		renaming.Edits = append(renaming.Edits, renameEdit(o.name, name))
 	}
 	if target.entity.is(resolve.Module) && !target.isAlias() {
-		renaming.Moves = it.moduleMoves(target.entity.def, strings.TrimPrefix(name, "r#"))
+		renaming.Moves = it.moduleMoves(target.entity.def, bare)
 	}
-	if err := it.verify(renaming, target, strings.TrimPrefix(name, "r#")); err != nil {
+	if target.entity.isLocal() && it.isUnknownAround(renamed, bare) {
+		return renaming, nil
+	}
+	if err := it.verify(renaming, target, bare); err != nil {
 		return Renaming{}, err
 	}
 	return renaming, nil

@@ -2,13 +2,14 @@ package ide
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"tally/lang/diag"
+	"tally/lang/resolve"
 	"tally/lang/source"
 	"tally/lang/syntax"
 	"tally/lang/workspace"
@@ -21,18 +22,18 @@ import (
 // comes to be declared twice.
 func (v *view) verify(renaming Renaming, target occurrence, name string) (problem error) {
 	files := v.snapshot.ProgramFiles(v.file.Source.Path)
-	duplicate, paths := workspace.New(workspace.Options{InMemory: true}), make([]string, len(files))
+	texts := make([]*source.File, len(files))
 	for i, file := range files {
-		paths[i] = moved(file.Source.Path, renaming.Moves)
-		if paths[i] != file.Source.Path && v.snapshot.File(paths[i]) != nil {
-			return fmt.Errorf("the file %s exists already", filepath.Base(paths[i]))
+		path := moved(file.Source.Path, renaming.Moves)
+		if path != file.Source.Path && v.snapshot.File(path) != nil {
+			return fmt.Errorf("the file %s exists already", filepath.Base(path))
 		}
-		duplicate.SetText(source.NewFile(paths[i], Edited(wholeFile(file.Source), renaming.Edits)))
+		texts[i] = source.NewFile(path, Edited(wholeFile(file.Source), editsOf(file.Source, renaming.Edits)))
 	}
-	err := duplicate.Read(context.Background(), func(s *workspace.Snapshot) {
-		trial, trialFiles := open(s, paths[0]), make([]*syntax.File, len(paths))
-		for i, path := range paths {
-			trialFiles[i] = s.File(path)
+	v.snapshot.Trial(texts, func(s *workspace.Snapshot) {
+		trial, trialFiles := open(s, texts[0].Path), make([]*syntax.File, len(texts))
+		for i, text := range texts {
+			trialFiles[i] = s.File(text.Path)
 		}
 		home := slices.Index(files, cmp.Or(target.entity.declaration(), target.name).Item().File())
 		for _, i := range unique([]int{home, slices.Index(files, v.file)}) {
@@ -41,10 +42,41 @@ func (v *view) verify(renaming Renaming, target occurrence, name string) (proble
 				return
 			}
 		}
+		if target.entity.isLocal() {
+			files, trialFiles = files[home:home+1], trialFiles[home:home+1]
+		}
 		old := target.name.Text()
 		problem = compareMeanings(v.meanings(files, old, name), trial.meanings(trialFiles, old, name), name)
 	})
-	return cmp.Or(err, problem)
+	return problem
+}
+
+// isUnknownAround reports whether a name is written nowhere in the item that declares a local, nor in its impl or
+// trait, and means nothing at any of the local's occurrences. Then a renaming needs no trial.
+func (v *view) isUnknownAround(occurrences []occurrence, name string) bool {
+	for _, o := range occurrences {
+		scope := v.itemOf(o.name.Item()).scopeAt(o.name)
+		for _, space := range [...]resolve.Namespace{resolve.Types, resolve.Values} {
+			if v.db.Lookup(scope, name, space).Status != resolve.Missing {
+				return false
+			}
+		}
+	}
+	home := v.snapshot.DefOf(occurrences[0].entity.node.Item())
+	if home.IsAssociated() {
+		home = home.Parent
+	}
+	for range v.named(itemsWithin(home.Item), name) {
+		return false
+	}
+	return true
+}
+
+// editsOf returns those of some sorted edits that are in a file.
+func editsOf(src *source.File, edits []Edit) []Edit {
+	first := sort.Search(len(edits), func(i int) bool { return edits[i].Span.File.Path >= src.Path })
+	edits = edits[first:]
+	return edits[:sort.Search(len(edits), func(i int) bool { return edits[i].Span.File != src })]
 }
 
 func moved(path string, moves []Move) string {
@@ -92,7 +124,7 @@ func compareMeanings(before, after []occurrence, name string) error {
 		}
 		now := after[i].entity
 		if cmp.Or(became[o.entity], now) != now || cmp.Or(was[now], o.entity) != o.entity || !now.exists() ||
-			o.entity.def != nil && o.entity.def.Library && o.entity != now {
+			o.entity.isLocal() != now.isLocal() || o.entity.def != nil && o.entity.def.Library && o.entity != now {
 			span := o.name.Span()
 			return fmt.Errorf("the name `%s` would change what `%s` means at %s:%d", name, o.name.Text(),
 				filepath.Base(span.File.Path), span.File.LineOf(span.Start)+1)

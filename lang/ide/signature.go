@@ -70,6 +70,9 @@ func (it *item) callSignature(call syntax.Node) (signature Signature) {
 	switch declaration := e.declaration(); {
 	case e.is(resolve.Fn):
 		opening, params := "fn "+e.def.Name+oneLine(declaration.Generics().Text())+"(", textsOf(declaration.Params())
+		for i := range params {
+			params[i] = it.asUsed(calleeOf(call), strings.TrimPrefix(params[i], "mut ")) // mut concerns only the body
+		}
 		closing := ")"
 		if result := declaration.Type(); result.Exists() {
 			closing += " -> " + oneLine(result.Text())
@@ -79,7 +82,7 @@ func (it *item) callSignature(call syntax.Node) (signature Signature) {
 				opening += ", "
 			}
 		}
-		signature = signatureOf(opening, params, closing)
+		signature = signatureOf(opening, params, it.asUsed(calleeOf(call), closing))
 	case e.is(resolve.Struct), e.is(resolve.Variant):
 		signature = signatureOf(e.def.Name+"(", textsOf(declaration), ")")
 	default:

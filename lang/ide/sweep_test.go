@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	stride      = flag.Int("stride", 17, "cut the tour's files off, and try a rename, at every so many offsets")
+	stride      = flag.Int("stride", 17, "do what is costly, such as cutting a file off, only at every so many offsets")
 	sweptFolder = flag.String("sweep", "../../testdata/examples", "the folder of programs to ask everything about")
 )
 

@@ -55,6 +55,7 @@ func memberSymbols(n syntax.Node) (symbols []Symbol) {
 func WorkspaceSymbols(s *workspace.Snapshot, query string) []Symbol {
 	var found declarations
 	for _, file := range s.Files() {
+		s.Poll()
 		for it := range itemsOf(file) {
 			root := it.Root()
 			if isSymbol(root) && root.Kind() != syntax.Impl {

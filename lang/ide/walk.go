@@ -10,8 +10,20 @@ import (
 )
 
 // itemsOf yields a file's items in source order, each before those nested in it.
-func itemsOf(file *syntax.File) iter.Seq[*syntax.Item] {
-	return itemsBetween(file, 0, len(file.Source.Text))
+func itemsOf(file *syntax.File) iter.Seq[*syntax.Item] { return itemsWithin(file.Items...) }
+
+// itemsWithin yields some items, each before those nested in it.
+func itemsWithin(items ...*syntax.Item) iter.Seq[*syntax.Item] {
+	return func(yield func(*syntax.Item) bool) { visitItems(items, yield) }
+}
+
+func visitItems(items []*syntax.Item, yield func(*syntax.Item) bool) bool {
+	for _, it := range items {
+		if !yield(it) || !visitItems(it.Nested(), yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // itemsBetween is itemsOf for the items that touch a range.
