@@ -28,8 +28,8 @@ type tangle struct {
 }
 
 // tangleOf returns the tangle that holds def, which has no members if def is on no cycle.
-func tangleOf(def *resolve.Def, mentionsOf func(*resolve.Def) []mention) tangle {
-	first := mentionsOf(def)
+func tangleOf(db model.Program, def *resolve.Def, mentionsOf func(model.Program, *resolve.Def) []mention) tangle {
+	first := mentionsOf(db, def)
 	if len(first) == 0 {
 		return tangle{}
 	}
@@ -39,7 +39,7 @@ func tangleOf(def *resolve.Def, mentionsOf func(*resolve.Def) []mention) tangle 
 		for _, m := range mentions[reached[i]] {
 			mentioners[m.of] = append(mentioners[m.of], reached[i])
 			if _, seen := mentions[m.of]; !seen {
-				reached, mentions[m.of] = append(reached, m.of), mentionsOf(m.of)
+				reached, mentions[m.of] = append(reached, m.of), mentionsOf(db, m.of)
 			}
 		}
 	}
@@ -88,26 +88,24 @@ func (t tangle) report(db model.Program, def *resolve.Def, code diag.Code, what 
 	return graph.Report(code, what, path, others)
 }
 
-// clauseTangle follows the functions that the constants in clauses call, and the types that they name.
-func clauseTangle(db model.Program, def *resolve.Def) tangle {
-	return tangleOf(def, func(def *resolve.Def) (mentions []mention) {
-		facts := db.Clauses(def).Facts
-		if facts == nil {
-			return nil
+// clauseMentions lists the functions that the constants in clauses call, and the types that they name.
+func clauseMentions(db model.Program, def *resolve.Def) (mentions []mention) {
+	facts := db.Clauses(def).Facts
+	if facts == nil {
+		return nil
+	}
+	for _, demand := range facts.Demands {
+		if demand.InConstant && demand.Def != nil && !demand.Def.Library && demand.Def.Kind != resolve.Trait {
+			mentions = append(mentions, mention{demand.Node, demand.Def})
 		}
-		for _, demand := range facts.Demands {
-			if demand.InConstant && demand.Def != nil && !demand.Def.Library && demand.Def.Kind != resolve.Trait {
-				mentions = append(mentions, mention{demand.Node, demand.Def})
-			}
-		}
-		return mentions
-	})
+	}
+	return mentions
 }
 
 // selfRequirement returns where an impl's clauses ask for the very thing that it provides, or the absent node.
 func selfRequirement(db model.Program, impl *resolve.Def) syntax.Node {
 	clauses := db.Clauses(impl)
-	if impl.Kind != resolve.Impl || impl.Library || clauses == noClauses || clauses.Facts == nil {
+	if impl.Kind != resolve.Impl || impl.Library || clauses == model.NoClauses || clauses.Facts == nil {
 		return syntax.Node{}
 	}
 	signature := db.Signature(impl)
@@ -134,7 +132,7 @@ func selfRequirement(db model.Program, impl *resolve.Def) syntax.Node {
 
 // circularClauses returns the places in an item's clauses that lead back to those clauses.
 func circularClauses(db model.Program, def *resolve.Def) (places []syntax.Node) {
-	if t := clauseTangle(db, def); len(t.members) > 0 {
+	if t := tangleOf(db, def, clauseMentions); len(t.members) > 0 {
 		for _, m := range t.mentions[def] {
 			places = append(places, m.at)
 		}
@@ -145,15 +143,16 @@ func circularClauses(db model.Program, def *resolve.Def) (places []syntax.Node) 
 	return places
 }
 
-func supertraitTangle(db model.Program, trait *resolve.Def) tangle {
-	return tangleOf(trait, func(trait *resolve.Def) (mentions []mention) {
-		for _, p := range db.Clauses(trait).Predicates {
-			if p.Kind == model.Implements && !p.Def.Library && p.Args[0] == db.Generics(trait).Params[0] {
-				mentions = append(mentions, mention{p.Origin, p.Def})
-			}
+func supertraitMentions(db model.Program, trait *resolve.Def) (mentions []mention) {
+	if trait.Kind != resolve.Trait {
+		return nil
+	}
+	for _, p := range db.Clauses(trait).Predicates {
+		if p.Kind == model.Implements && !p.Def.Library && p.Args[0] == db.Generics(trait).Params[0] {
+			mentions = append(mentions, mention{p.Origin, p.Def})
 		}
-		return mentions
-	})
+	}
+	return mentions
 }
 
 // checkCycles reports the cycles that an item is first in, and returns whether it is in any.
@@ -165,20 +164,44 @@ func (d *declaration) checkCycles() bool {
 		d.add(graph.Report(diag.WhereCycle, "is asked for by the impl that provides it", []graph.Step{step}, nil))
 		return true
 	}
-	t := clauseTangle(db, def)
-	d.add(t.report(db, def, diag.WhereCycle, "is needed to check its own where-clause"))
-	if def.Kind == resolve.Trait && len(t.members) == 0 {
-		t = supertraitTangle(db, def)
-		d.add(t.report(db, def, diag.DefinitionCycle, "is its own supertrait"))
+	for _, r := range relations {
+		if t := tangleOf(db, def, r.mentions); len(t.members) > 0 {
+			d.add(t.report(db, def, r.code, r.what))
+			return true
+		}
 	}
-	if def.Kind == resolve.Alias && def.Parent.Kind == resolve.Impl && len(t.members) == 0 {
-		t = tangleOf(def, func(def *resolve.Def) (mentions []mention) {
-			for _, member := range traits.Projected(db, def) {
-				mentions = append(mentions, mention{db.Syntax(def).Type(), member})
-			}
-			return mentions
-		})
-		d.add(t.report(db, def, diag.DefinitionCycle, "is defined by itself"))
+	return false
+}
+
+// projectionMentions lists the associated types of impls that one is made of.
+func projectionMentions(db model.Program, def *resolve.Def) (mentions []mention) {
+	if def.Kind != resolve.Alias || def.Parent.Kind != resolve.Impl {
+		return nil
 	}
-	return len(t.members) > 0
+	for _, member := range traits.Projected(db, def) {
+		mentions = append(mentions, mention{db.Syntax(def).Type(), member})
+	}
+	return mentions
+}
+
+// relations are the ways in which items must not lead back to themselves.
+var relations = [...]struct {
+	mentions func(model.Program, *resolve.Def) []mention
+	code     diag.Code
+	what     string
+}{
+	{clauseMentions, diag.WhereCycle, "is needed to check its own where-clause"},
+	{supertraitMentions, diag.DefinitionCycle, "is its own supertrait"},
+	{projectionMentions, diag.DefinitionCycle, "is defined by itself"},
+}
+
+// Mentions lists the items that def leads to by any of those relations. If following them meets no cycle, which the
+// workspace works out once for each item, no tangle needs to be looked for.
+func Mentions(db model.Program, def *resolve.Def) (defs []*resolve.Def) {
+	for _, r := range relations {
+		for _, m := range r.mentions(db, def) {
+			defs = append(defs, m.of)
+		}
+	}
+	return defs
 }

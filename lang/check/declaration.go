@@ -123,6 +123,8 @@ func (d *declaration) proveDemands() {
 		for _, demand := range facts.Demands {
 			solver().Site.Statement = demand.Node.ID()
 			switch {
+			case demand.Def != nil && demand.Def.Kind == resolve.Trait:
+				s.RequireOfBound(demand.Node, demand.Def, demand.Args)
 			case demand.Def != nil:
 				s.RequireOf(demand.Node, demand.Def, demand.Args)
 			case demand.Predicate.Def == nil || !isAlias:

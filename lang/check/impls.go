@@ -134,12 +134,11 @@ func (d *declaration) checkComplete(trait *resolve.Def) {
 	for _, item := range d.db.Members(trait) {
 		declared := d.db.Syntax(item)
 		hasDefault := declared.Body().Exists() || item.Kind == resolve.Alias && declared.Type().Exists()
-		if !hasDefault && item.Kind != resolve.UnsupportedItem && item.Name != "" &&
-			!slices.ContainsFunc(d.db.Members(d.def), func(member *resolve.Def) bool { return member.Name == item.Name || member.Name == "" }) {
+		if !hasDefault && item.Kind != resolve.UnsupportedItem && item.Name != "" && len(d.db.MembersNamed(d.def, item.Name)) == 0 {
 			missing = append(missing, item.Name)
 		}
 	}
-	if len(missing) > 0 && !d.node.Is(syntax.Broken) {
+	if len(missing) > 0 && !d.node.Is(syntax.Broken) && len(d.db.MembersNamed(d.def, "")) == 0 {
 		d.errorf(diag.ImplMismatch, d.node.Trait(), "this impl of `%s` is missing `%s`", trait.Name, strings.Join(missing, "`, `"))
 	}
 }
@@ -152,8 +151,8 @@ func (d *declaration) checkAgainstTrait() {
 	}
 	declared := traits.Member(d.db, impl.Trait, d.def)
 	if declared == nil {
-		isUnsupported := func(item *resolve.Def) bool { return item.Name == d.def.Name && item.Kind == resolve.UnsupportedItem }
-		if !slices.ContainsFunc(d.db.Members(impl.Trait), isUnsupported) {
+		isUnsupported := func(item *resolve.Def) bool { return item.Kind == resolve.UnsupportedItem }
+		if !slices.ContainsFunc(d.db.MembersNamed(impl.Trait, d.def.Name), isUnsupported) {
 			var names []string
 			for _, item := range d.db.Members(impl.Trait) {
 				names = append(names, item.Name)

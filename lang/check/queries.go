@@ -16,21 +16,14 @@ import (
 // Term is a type or a constant.
 type Term = constexpr.Term
 
-// Most items have no parameters or clauses of their own, and share these.
-var (
-	noFacts    = &model.Facts{}
-	noGenerics = &model.Generics{Facts: noFacts}
-	noClauses  = &model.Clauses{Facts: noFacts}
-)
-
 // Generics lists an item's parameters.
 func Generics(db model.Program, def *resolve.Def) *model.Generics {
 	if def.Kind == resolve.Variant {
 		return db.Generics(def.Parent)
 	}
 	declaration, inherited := db.Syntax(def), inheritedGenerics(db, def)
-	if !lower.HasGenerics(declaration) && inherited == noGenerics {
-		return noGenerics
+	if !lower.HasGenerics(declaration) && inherited == model.NoGenerics {
+		return model.NoGenerics
 	}
 	var c *infer.Checker
 	generics := lower.Generics(inherited, declaration, func(earlier *model.Generics, param syntax.Node) *Term {
@@ -39,7 +32,7 @@ func Generics(db model.Program, def *resolve.Def) *model.Generics {
 		}
 		return c.ParameterType(earlier, param)
 	})
-	if generics.Facts = noFacts; c != nil {
+	if generics.Facts = model.NoFacts; c != nil {
 		generics.Facts = c.Finish(declaration)
 	}
 	return generics
@@ -47,14 +40,14 @@ func Generics(db model.Program, def *resolve.Def) *model.Generics {
 
 // BrokenGenerics stands in for Generics where they need themselves: the const parameters have no type.
 func BrokenGenerics(db model.Program, def *resolve.Def) *model.Generics {
-	inherited := noGenerics
+	inherited := model.NoGenerics
 	if def.Kind == resolve.Variant {
 		def = def.Parent
 	} else if def.IsAssociated() {
 		inherited = BrokenGenerics(db, def.Parent)
 	}
 	generics := lower.Generics(inherited, db.Syntax(def), func(*model.Generics, syntax.Node) *Term { return constexpr.Invalid })
-	generics.Facts = noFacts
+	generics.Facts = model.NoFacts
 	return generics
 }
 
@@ -62,7 +55,7 @@ func inheritedGenerics(db model.Program, def *resolve.Def) *model.Generics {
 	if def.IsAssociated() {
 		return db.Generics(def.Parent)
 	}
-	return noGenerics
+	return model.NoGenerics
 }
 
 // Default lowers the default of the parameter at index.
@@ -91,7 +84,7 @@ func Signature(db model.Program, def *resolve.Def) *model.Signature {
 func Clauses(db model.Program, def *resolve.Def) *model.Clauses {
 	declaration := db.Syntax(def)
 	if def.Kind == resolve.Variant || !declaration.Where().Exists() && !declaration.Bounds().Exists() && !hasBounds(db.Generics(def)) {
-		return noClauses
+		return model.NoClauses
 	}
 	c := infer.Header(db, def, infer.Enclosing(def))
 	predicates := c.Clauses()
@@ -161,7 +154,7 @@ func statedFacts(db model.Program, def *resolve.Def) []*model.Facts {
 }
 
 func appendFacts(all []*model.Facts, facts *model.Facts) []*model.Facts {
-	if facts == nil || facts == noFacts {
+	if facts == nil || facts == model.NoFacts {
 		return all
 	}
 	return append(all, facts)

@@ -82,8 +82,8 @@ func (c *Context) associatedType(path syntax.Node, m Meaning) *Term {
 
 // MemberNamed returns an associated type, or else a function or constant, of a trait or impl.
 func MemberNamed(db resolve.Names, container *resolve.Def, name string, space resolve.Namespace) *resolve.Def {
-	for _, member := range db.Members(container) {
-		if member.Name == name && (member.Kind == resolve.UnsupportedItem || (member.Kind == resolve.Alias) == (space == resolve.Types)) {
+	for _, member := range db.MembersNamed(container, name) {
+		if member.Kind == resolve.UnsupportedItem || (member.Kind == resolve.Alias) == (space == resolve.Types) {
 			return member
 		}
 	}

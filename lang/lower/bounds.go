@@ -85,7 +85,7 @@ func (c *Context) under(binder syntax.Node, list []model.Predicate, add func([]m
 		if (demand.Predicate.Flags()|constexpr.FlagsOf(demand.Args))&constexpr.HasBound == 0 {
 			return false
 		}
-		requirements = append(requirements, demand.Predicate.Condition)
+		requirements = append(requirements, c.conditionsOf(demand)...)
 		return true
 	})
 	c.Facts.Demands = c.Facts.Demands[:demands+len(kept)]
@@ -100,4 +100,17 @@ func (c *Context) under(binder syntax.Node, list []model.Predicate, add func([]m
 	}
 	c.binder = outer
 	return list
+}
+
+// conditionsOf returns what a demand asks of constants.
+func (c *Context) conditionsOf(demand model.Demand) (conditions []*Term) {
+	if demand.Def == nil {
+		return []*Term{demand.Predicate.Condition}
+	}
+	for _, p := range c.DB.Predicates(demand.Def) {
+		if p.Def == nil && p.Condition != nil {
+			conditions = append(conditions, constexpr.Substitute(p.Condition, demand.Args))
+		}
+	}
+	return conditions
 }

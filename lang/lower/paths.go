@@ -193,7 +193,7 @@ func (c *Context) unresolved(name syntax.Node, container *resolve.Def, space res
 			return
 		}
 	}
-	for _, entry := range entries {
+	for _, entry := range resolve.Around(entries, text) {
 		if entry.Space == space {
 			candidates = append(candidates, entry.Name)
 		} else if entry.Name == text && entry.Def != nil {

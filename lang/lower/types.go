@@ -111,7 +111,7 @@ func (c *Context) TypeOfPath(path syntax.Node, m Meaning, infer bool) *Term {
 			c.Arguments(path, def, nil, infer)
 			return c.Excuse()
 		}
-		return constexpr.Substitute(target, c.Apply(path, def, infer))
+		return c.limited(path, constexpr.Substitute(target, c.Apply(path, def, infer)))
 	case resolve.Trait:
 		c.Errorf(diag.TypeMismatch, path, "expected a type, found the trait `%s`", def.Name).
 			Helpf("use a type parameter bounded by it, or `impl %s` for an argument", def.Name)
@@ -132,4 +132,30 @@ func (c *Context) Apply(path syntax.Node, def *resolve.Def, infer bool) []*Term 
 		c.Demand(path, def, args)
 	}
 	return args
+}
+
+// maxDepth is the deepest nesting that the parser accepts.
+const maxDepth = 1000
+
+// limited refuses a type that aliases have made deeper than a written one may be.
+func (c *Context) limited(at syntax.Node, t *Term) *Term {
+	if t.Size <= maxDepth || depthOf(t, map[*Term]int{}) <= maxDepth {
+		return t
+	}
+	c.Errorf(diag.InputLimit, at, "this alias stands for a type that is nested more than %d deep", maxDepth)
+	return constexpr.Invalid
+}
+
+func depthOf(t *Term, known map[*Term]int) int {
+	if len(t.Args) == 0 || t.IsConst() {
+		return 0
+	}
+	depth, ok := known[t]
+	if !ok {
+		for _, arg := range t.Args {
+			depth = max(depth, 1+depthOf(arg, known))
+		}
+		known[t] = depth
+	}
+	return depth
 }

@@ -107,10 +107,21 @@ func (s *Solver) exhausted(args []*Term, flags constexpr.Flags) bool {
 		return false
 	case flags&constexpr.Open == 0:
 		return depth > maxDepth
+	case s.shrinks(args[0]):
+		return false
 	}
 	return s.Site.depth > maxOpenDepth || slices.ContainsFunc(args, func(t *Term) bool {
 		return t.Has(constexpr.HasComputation) && t.Has(constexpr.Generic)
 	})
+}
+
+// shrinks reports whether a type is smaller than the subject of the goal that led to it, as a part of that is.
+func (s *Solver) shrinks(self *Term) bool {
+	if s.Site.depth > maxDepth || s.Site.parent == nil {
+		return false
+	}
+	outer := s.Site.parent.site.parent
+	return outer != nil && outer.Def != nil && self.Size < outer.Args[0].Size
 }
 
 // weigh prefers assumptions to impls, as Rust does. With unknowns in the goal it looks for the one candidate that
@@ -150,7 +161,7 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 		return result
 	}
 	candidates := s.candidates(trait, args)
-	if open && viable == 0 && len(candidates) == 1 && !s.trial.active && args[0].Kind != constexpr.Infer {
+	if open && viable == 0 && len(candidates) == 1 && args[0].Kind != constexpr.Infer {
 		// Confirming it will find what trying it would.
 		return choice{candidates[0], Undecided, true, constexpr.True}
 	}
@@ -317,8 +328,8 @@ func (s *Solver) MayImplement(trait *resolve.Def, args ...*Term) Likelihood {
 
 // Member returns the item of a trait or impl that has the name and the kind of like, or nil.
 func Member(db resolve.Names, container, like *resolve.Def) *resolve.Def {
-	for _, member := range db.Members(container) {
-		if member.Name == like.Name && member.Kind == like.Kind {
+	for _, member := range db.MembersNamed(container, like.Name) {
+		if member.Kind == like.Kind {
 			return member
 		}
 	}

@@ -143,10 +143,25 @@ func (s *Solver) Require(at syntax.Node, p model.Predicate) {
 
 // RequireOf adds all that a use of def with args must prove.
 func (s *Solver) RequireOf(at syntax.Node, def *resolve.Def, args []*Term) {
+	// The conditions of an item's trait were proved where the trait was named, or implemented.
+	s.requireOf(at, def, args, func(p *model.Predicate) bool {
+		return p.Implied && p.Def == nil && def.Parent.Kind == resolve.Trait && p.Origin.Item() == def.Parent.Item
+	})
+}
+
+// RequireOfBound is RequireOf for a trait that is assumed, and so brings its supertraits along.
+func (s *Solver) RequireOfBound(at syntax.Node, trait *resolve.Def, args []*Term) {
+	s.requireOf(at, trait, args, func(p *model.Predicate) bool { return p.Def != nil && aboutSelf(p.Args[0]) })
+}
+
+func (s *Solver) requireOf(at syntax.Node, def *resolve.Def, args []*Term, isGiven func(*model.Predicate) bool) {
 	outer := s.Site
 	s.Site.Node, s.Site.item, s.Site.inferred = at, def, constexpr.FlagsOf(args)&constexpr.HasInfer != 0
-	for _, p := range s.db.Predicates(def) {
-		s.pushNormalized(p.Substitute(args))
+	predicates := s.db.Predicates(def)
+	for i := range predicates {
+		if p := &predicates[i]; !isGiven(p) {
+			s.pushNormalized(p.Substitute(args))
+		}
 	}
 	for i, param := range s.db.Generics(def).Params {
 		if param.IsConst() && param.Type.Has(constexpr.HasParam) && i < len(args) && args[i].Kind != constexpr.Param {
