@@ -9,31 +9,43 @@ import (
 	"tally/lang/syntax"
 )
 
-// allows reports whether a diagnostic is a warning that an enclosing #[allow] silences.
-func (p *program) allows(file *syntax.File, d *diag.Diagnostic) bool {
-	if d.Severity != diag.Warning {
-		return false
+// withoutAllowed drops the warnings of a file that an enclosing #[allow] silences.
+func (p *program) withoutAllowed(file *syntax.File, found []*diag.Diagnostic) []*diag.Diagnostic {
+	if len(found) == 0 {
+		return nil
 	}
-	var attributes []syntax.Node
-	collect := func(n syntax.Node) {
-		for _, attribute := range n.Attributes().Items() {
-			attributes = append(attributes, attribute)
-		}
+	var outer []syntax.Node
+	for module := p.names.ModuleOf(file); module != nil; module = module.Parent.Module() {
+		outer = append(appendAttributes(outer, module.Node()), module.InnerAttributes()...)
 	}
-	for n := file.NodeAt(d.Place.Span().Start); n.Exists(); n = n.Parent() {
-		collect(n)
+	// Most files have no such attribute, and are spared a search of their trees.
+	hasOwn := strings.Contains(file.Source.Text, "allow")
+	return slices.DeleteFunc(found, func(d *diag.Diagnostic) bool {
+		silencing := func(attribute syntax.Node) bool { return silences(attribute, d.Code) }
+		return d.Severity == diag.Warning && (slices.ContainsFunc(outer, silencing) ||
+			hasOwn && slices.ContainsFunc(p.attributesAround(file.NodeAt(d.Place.Span().Start)), silencing))
+	})
+}
+
+// attributesAround returns the attributes that hold for a node within its file.
+func (p *program) attributesAround(inner syntax.Node) (attributes []syntax.Node) {
+	for n := inner; n.Exists(); n = n.Parent() {
+		attributes = appendAttributes(attributes, n)
 	}
-	for item := file.NodeAt(d.Place.Span().Start).Item(); item != nil; item = item.Parent() {
-		collect(item.Root())
+	for item := inner.Item(); item != nil; item = item.Parent() {
+		attributes = appendAttributes(attributes, item.Root())
 		if def := p.names.DefOf(item); def != nil && def.Kind == resolve.Module {
 			attributes = append(attributes, def.InnerAttributes()...)
 		}
 	}
-	for module := p.names.ModuleOf(file); module != nil; module = module.Parent.Module() {
-		collect(module.Node())
-		attributes = append(attributes, module.InnerAttributes()...)
+	return attributes
+}
+
+func appendAttributes(attributes []syntax.Node, n syntax.Node) []syntax.Node {
+	for _, attribute := range n.Attributes().Items() {
+		attributes = append(attributes, attribute)
 	}
-	return slices.ContainsFunc(attributes, func(attribute syntax.Node) bool { return silences(attribute, d.Code) })
+	return attributes
 }
 
 func silences(attribute syntax.Node, code diag.Code) bool {
