@@ -65,7 +65,7 @@ const LATER: usize = SLOW + 1;
 fn sized(row: [u8; endless()]) -> usize { 1 + const { spin(1) } + const { spin(2) } }
 const QUICK: u8 = 6 * 7;
 `)
-	e.diagnostics("a.tally", "unused-variables")
+	e.diagnostics("a.tally")
 	e.diagnostics("closed.tally", "unresolved")
 	contains(t, e.hover("a.tally", "LATER"), "still being worked out")
 	contains(t, e.answer("inlayHint", "", "a.tally", e.find("a.tally", "const QUICK")), "= 42")
@@ -73,8 +73,8 @@ const QUICK: u8 = 6 * 7;
 		e.answer(request, "", "a.tally", e.find("a.tally", "SLOW +"))
 	}
 	e.answer("inlayHint", "", "a.tally", e.find("a.tally", "fn sized"))
-	e.replace("a.tally", "row", "_row")
-	e.diagnostics("a.tally")
+	e.replace("a.tally", "6 * 7", "no")
+	e.diagnostics("a.tally", "unresolved")
 }
 
 func TestASlowConstantIsFinishedWhileTheUserTypesElsewhere(t *testing.T) {

@@ -5,12 +5,7 @@ import (
 	"time"
 
 	"go.lsp.dev/uri"
-
-	"tally/constexpr"
 )
-
-// spareTerms is how many terms may pile up before those of old versions are freed.
-const spareTerms = 10_000
 
 const (
 	// lull is how long the files that are not open wait after a change, so that they take nothing from a keystroke.
@@ -18,6 +13,9 @@ const (
 	// courtesy is how long each of them waits if a request is being answered.
 	courtesy = 10 * time.Millisecond
 )
+
+// longestUntidy is the most changes for which the workspace goes untidied, even if no lull comes.
+const longestUntidy = 256
 
 // publisher keeps the client's diagnostics equal to the workspace's. It starts over at every change, which is cheap
 // because the workspace remembers.
@@ -43,10 +41,12 @@ func newPublisher(s *server) *publisher {
 
 func (p *publisher) run() {
 	defer p.progress.finish()
-	for p.working.Err() == nil {
+	for changes := 1; p.working.Err() == nil; changes++ {
 		ctx := p.state.untilChange(p.working)
 		_ = p.guard("diagnostics", func() error { return p.catchUp(ctx) }) // Only the next change can mend a failure.
-		constexpr.Release(spareTerms)
+		if changes%longestUntidy == 0 {
+			p.state.workspace.Tidy()
+		}
 		<-ctx.Done()
 	}
 }
@@ -68,7 +68,7 @@ func (p *publisher) catchUp(ctx context.Context) error {
 	}
 	if ctx.Err() == nil {
 		p.progress.finish()
-		p.state.workspace.Settle()
+		p.state.workspace.Tidy()
 	}
 	return nil
 }
