@@ -18,6 +18,9 @@ import (
 // store holds the texts, from the editor or from the disk.
 type store struct {
 	inMemory bool
+	onLoad   func(bytes int)
+	// loaded counts the bytes of the files that were parsed anew.
+	loaded int
 	// files holds every path that was looked for, also in vain, so that it is noticed when the file appears.
 	files map[string]*file
 	// added maps each path given to Add to the files that it stands for.
@@ -44,8 +47,8 @@ type file struct {
 	unused  unusedImports
 }
 
-func newStore(inMemory bool) store {
-	return store{inMemory: inMemory, files: map[string]*file{}, added: map[string]listing{}, regroup: true}
+func newStore(options Options) store {
+	return store{inMemory: options.InMemory, onLoad: options.OnLoad, files: map[string]*file{}, added: map[string]listing{}, regroup: true}
 }
 
 func emptyFile() *file { return &file{syntax: syntax.Parse(source.NewFile("", ""))} }
@@ -170,11 +173,17 @@ func (s *store) parse(files []*file) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.syntax != nil })
 	slices.SortFunc(files, byPath)
 	files = slices.Compact(files)
+	parallel.Each(files, s.read)
+	files = slices.DeleteFunc(files, func(f *file) bool { return f.text() == nil })
+	for _, f := range files {
+		s.loaded += len(f.text().Text)
+	}
+	if s.onLoad != nil && len(files) > 0 {
+		s.onLoad(s.loaded)
+	}
 	parallel.Each(files, func(f *file) {
-		if s.read(f); f.text() != nil {
-			f.syntax = syntax.Parse(f.text())
-			f.modules = declarationsIn(f.syntax)
-		}
+		f.syntax = syntax.Parse(f.text())
+		f.modules = declarationsIn(f.syntax)
 	})
 }
 

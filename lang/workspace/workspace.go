@@ -31,6 +31,8 @@ type Options struct {
 	// Impatient parks a constant that takes more than a moment, and lets [Pending] stand in for its value until
 	// [Workspace.Resume] has finished it.
 	Impatient bool
+	// OnLoad is told how many bytes of text there are so far, before new files are parsed.
+	OnLoad func(bytes int)
 	// OnPanic is told of a panic in the analysis of an item, which costs that item only.
 	OnPanic func(item string, cause any, stack []byte)
 	// OnCompute is told of each answer that is worked out, such as "body" of "shapes::area". Like OnPanic, it may be
@@ -63,7 +65,7 @@ type Workspace struct {
 // New returns an empty workspace.
 func New(options Options) *Workspace {
 	go resolve.Library()
-	return &Workspace{options: options, readers: map[*atomic.Bool]bool{}, store: newStore(options.InMemory)}
+	return &Workspace{options: options, readers: map[*atomic.Bool]bool{}, store: newStore(options)}
 }
 
 // change queues a change and stops the readings under way, without waiting for them.
