@@ -99,6 +99,7 @@ func (c *Checker) Finish(root syntax.Node) *model.Facts {
 	for _, e := range s.Errors {
 		if e.Diagnostic != nil && !c.failsInHeader(e.Claim) {
 			c.offerAssumption(e)
+			c.explainUnmet(e)
 			facts.Diagnostics = append(facts.Diagnostics, e.Diagnostic)
 		}
 	}
@@ -122,35 +123,4 @@ func (c *Checker) failsInHeader(claim model.Predicate) bool {
 		}
 	}
 	return false
-}
-
-func (c *Checker) lastResorts() {
-	s := c.Solver
-	s.Select()
-	c.untilStill(s.MatchShapes)
-	c.untilStill(func() { s.FallBack(traits.Mark{}) })
-	for _, d := range c.Defaulted {
-		if unknown := s.Shallow(d.Args[d.Index]); unknown.Kind == constexpr.Infer && !s.IsConstrained(unknown) {
-			s.Equate(d.Node, unknown, s.Normalize(d.Node, c.Default(d.Node, d.Def, d.Index, s.ResolveAll(d.Args))))
-			s.Select()
-		}
-	}
-	for _, t := range c.neverTyped {
-		if traits.IsOpen(s.Shallow(t)) {
-			s.Equate(syntax.Node{}, t, constexpr.Unit)
-		}
-	}
-	s.Select()
-	c.untilStill(func() { s.FallBack(traits.Mark{}) })
-}
-
-// untilStill repeats a step, and the work that it allows, while that binds unknowns.
-func (c *Checker) untilStill(step func()) {
-	for {
-		progress := c.Solver.Progress()
-		if step(); c.Solver.Progress() == progress {
-			return
-		}
-		c.Solver.Select()
-	}
 }

@@ -30,7 +30,10 @@ func (c *Checker) call(n syntax.Node, expected expectation) *Term {
 		}
 	}
 	if d.typ != constexpr.Invalid && !c.Solver.HasBrokenBound(d.typ) {
-		c.Errorf(diag.TypeMismatch, called, "`%s` is not a function, so it cannot be called", c.Solver.Final(d.start))
+		e := c.Errorf(diag.TypeMismatch, called, "`%s` is not a function, so it cannot be called", c.Solver.Final(d.start))
+		if def := c.Facts.TargetOf(called).Def; def != nil && (def.Kind == resolve.Variant || def.Kind == resolve.Struct) {
+			e.Helpf("`%s` has no fields, so it is written without parentheses", def.Name)
+		}
 	}
 	return c.argumentsOfNothing(n)
 }
@@ -105,7 +108,7 @@ func (c *Checker) arguments(n syntax.Node, f callee, expected expectation) *Term
 	}
 	for _, closures := range [...]bool{false, true} {
 		for i, argument := range n.Items() {
-			if (argument.Kind() == syntax.Closure) == closures {
+			if (bare(argument).Kind() == syntax.Closure) == closures {
 				c.argument(argument, f.inputs[i], hints[i])
 			}
 		}
@@ -126,6 +129,9 @@ func (c *Checker) wrongCount(n syntax.Node, f callee) {
 		name = "`" + f.def.Name + "`"
 	}
 	d := c.Errorf(diag.Arity, at, "%s takes %s, but is given %d", name, lower.Count(len(f.inputs), "argument"), n.Len())
+	if f.def != nil && n.Kind() == syntax.Call && n.Len() == len(f.inputs)-1 && c.passingOf(f.def) != notAMethod {
+		d.Helpf("its first argument is `self`: call it on a value, as in `value.%s(..)`", f.def.Name)
+	}
 	if f.def != nil && !f.def.Library {
 		d.Relatef(c.DB.Syntax(f.def).Name(), "declared here")
 	}
@@ -151,79 +157,16 @@ func (c *Checker) hintsFromResult(at syntax.Node, expected expectation, output *
 
 // argument coerces an expression to a formal type, by way of a more definite hint if it fits that.
 func (c *Checker) argument(n syntax.Node, formal, hint *Term) {
-	s := c.Solver
-	if hint == formal || hint.Has(constexpr.HasComputation) || traits.IsUnsized(hint) {
-		if hint != formal {
-			c.finishCoercion(n, c.expression(n, expectation{typ: hint}), formal)
-			return
+	switch {
+	case hint == formal:
+		c.coerce(n, c.Solver.Known(formal))
+	case hint.Has(constexpr.HasComputation) || traits.IsUnsized(hint):
+		c.convert(n, c.expression(n, expectation{typ: hint}), formal)
+	default:
+		found := c.expression(n, firm(hint))
+		if c.tryCoerce(n, found, hint) {
+			found = hint
 		}
-		c.coerce(n, s.Known(formal))
-		return
+		c.convert(n, found, formal)
 	}
-	found := c.expression(n, firm(hint))
-	if c.tryCoerce(n, found, hint) {
-		found = hint
-	}
-	c.finishCoercion(n, found, formal)
-}
-
-func (c *Checker) finishCoercion(n syntax.Node, found, target *Term) {
-	if !c.tryCoerce(n, found, target) {
-		c.mismatch(n, target, found)
-	}
-}
-
-func (c *Checker) closure(n syntax.Node, expected expectation) *Term {
-	s := c.Solver
-	wantedInputs, output := c.expectedSignature(expected)
-	outer, entered, diverges := c.frame, c.scope.enter(), c.diverges
-	c.frame = frame{closure: n.ID(), floor: int32(len(c.Facts.Locals)), barrier: outer.barrier, outer: &outer}
-	inputs, group := make([]*Term, n.Len()), c.newBindings()
-	for i, param := range n.Items() {
-		switch {
-		case param.Type().Exists():
-			if inputs[i] = c.writtenType(param.Type()); len(wantedInputs) == len(inputs) {
-				s.Equate(param, wantedInputs[i], inputs[i])
-			}
-		case len(wantedInputs) == len(inputs):
-			inputs[i] = wantedInputs[i]
-		case wantedInputs != nil || c.hint(expected) == expected.typ && expected.typ == constexpr.Invalid:
-			inputs[i] = constexpr.Invalid
-		default:
-			inputs[i] = c.newType()
-		}
-		c.pattern(param.Pattern(), inputs[i], byValue, group)
-	}
-	if wantedInputs != nil && len(wantedInputs) != len(inputs) {
-		c.Errorf(diag.Arity, n, "this closure should take %s, but takes %d", lower.Count(len(wantedInputs), "argument"), len(inputs))
-		output = constexpr.Invalid
-	}
-	if n.Type().Exists() {
-		output = c.writtenType(n.Type())
-	} else if output == nil {
-		output = c.newType()
-	}
-	c.frame.result, c.diverges = output, false
-	c.coerce(n.Body(), output)
-	c.scope.leave(entered)
-	c.frame, c.diverges = outer, diverges
-	var generics []*Term
-	if !c.InConstant() {
-		generics = c.OwnGenerics().Params
-	}
-	return constexpr.NewClosure(c.Owner(), int(n.ID()), constexpr.NewFnPtr(inputs, output), generics)
-}
-
-// expectedSignature returns what the context says about a closure. Its inputs are nil, not empty, if it says nothing.
-func (c *Checker) expectedSignature(expected expectation) (inputs []*Term, output *Term) {
-	c.Solver.Select()
-	switch hint := c.hint(expected); hint.Kind {
-	case constexpr.FnPtr:
-		return append([]*Term{}, hint.Inputs()...), hint.Output()
-	case constexpr.Infer:
-		if tuple, output := c.Solver.ExpectedSignature(hint); tuple != nil && c.Solver.Shallow(tuple).Kind == constexpr.Tuple {
-			return append([]*Term{}, c.Solver.Shallow(tuple).Args...), output
-		}
-	}
-	return nil, nil
 }

@@ -3,8 +3,6 @@
 package infer
 
 import (
-	"maps"
-	"slices"
 	"sync"
 
 	"tally/constexpr"
@@ -27,9 +25,17 @@ type Checker struct {
 	diverges bool
 	// neverTyped lists the unknowns that a value of type ! flowed into. They become () if nothing else decides.
 	neverTyped []*Term
+	// openCasts lists each `as _`, whose target the context has the first say in.
+	openCasts []syntax.Node
+	// unsized lists the expressions whose types have no size.
+	unsized []syntax.Node
 	// capturing holds the closures that use a variable from outside themselves.
 	capturing map[syntax.ID]bool
-	spare     lists
+	// fieldless is the last enum that was found to have no fields.
+	fieldless *resolve.Def
+	// numbers and spare outlast the body, to serve the next one.
+	numbers fieldNumbers
+	spare   lists
 }
 
 // lists are the parts of the facts that grow, whose room is used again.
@@ -37,29 +43,6 @@ type lists struct {
 	Targets []model.Target
 	Locals  []model.Local
 	Uses    []model.Use
-}
-
-// frame is the function, closure or constant whose code is being checked.
-type frame struct {
-	// result is what `return` takes. It is nil in a constant.
-	result  *Term
-	loops   []*loop
-	closure syntax.ID
-	// floor is the first local of the frame, and barrier that of the innermost constant.
-	floor, barrier int32
-	outer          *frame
-}
-
-// scope maps names to locals.
-type scope struct {
-	locals map[string]int32
-	// hidden records what each declaration replaced, so that leaving a block can restore it.
-	hidden []hiddenLocal
-}
-
-type hiddenLocal struct {
-	name  string
-	local int32 // or -1
 }
 
 // expectation is the type that the context wants. A firm one will be coerced to; any other is only a hint.
@@ -86,7 +69,7 @@ func (c *Checker) release() {
 	f.Targets, f.Locals, f.Uses = trimmed(f.Targets), trimmed(f.Locals), trimmed(f.Uses)
 	c.scope.leave(0)
 	c.Solver.Release()
-	*c = Checker{scope: c.scope, spare: spare}
+	*c = Checker{scope: c.scope, numbers: c.numbers, spare: spare}
 	spareCheckers.Put(c)
 }
 
@@ -136,39 +119,6 @@ func (c *Checker) Infer(expression syntax.Node, typ *Term) {
 	c.frame, c.diverges = outer, diverges
 }
 
-// IsLocal implements lower.Inference.
-func (c *Checker) IsLocal(name string) bool {
-	_, ok := c.scope.locals[name]
-	return ok
-}
-
-// LocalNames implements lower.Inference.
-func (c *Checker) LocalNames() []string { return slices.Sorted(maps.Keys(c.scope.locals)) }
-
-func (s *scope) declare(name string, local int32) {
-	if s.locals == nil {
-		s.locals = map[string]int32{}
-	}
-	previous, ok := s.locals[name]
-	if !ok {
-		previous = -1
-	}
-	s.hidden, s.locals[name] = append(s.hidden, hiddenLocal{name, previous}), local
-}
-
-func (s *scope) enter() int { return len(s.hidden) }
-
-func (s *scope) leave(entered int) {
-	for _, h := range slices.Backward(s.hidden[entered:]) {
-		if h.local < 0 {
-			delete(s.locals, h.name)
-		} else {
-			s.locals[h.name] = h.local
-		}
-	}
-	s.hidden = s.hidden[:entered]
-}
-
 // writtenType lowers a type that is written in a body.
 func (c *Checker) writtenType(n syntax.Node) *Term {
 	return c.SetType(n, c.Solver.Normalize(n, c.Type(n)))
@@ -198,9 +148,14 @@ func (c *Checker) associated(at syntax.Node, trait *resolve.Def, name string, ar
 	return c.Solver.Normalize(at, constexpr.NewProjection(lower.MemberNamed(c.DB, trait, name, resolve.Types), args...))
 }
 
+// valueIn returns the function or constant that a trait or impl has under a name, or nil.
+func (c *Checker) valueIn(container *resolve.Def, name string) *resolve.Def {
+	return lower.MemberNamed(c.DB, container, name, resolve.Values)
+}
+
 // callsTrait records that a node calls a method of a library trait.
 func (c *Checker) callsTrait(n syntax.Node, trait *resolve.Def, name string, args ...*Term) {
-	method := lower.MemberNamed(c.DB, trait, name, resolve.Values)
+	method := c.valueIn(trait, name)
 	c.SetDef(n, method, args)
 	c.reach(n, method, args)
 }

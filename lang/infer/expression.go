@@ -164,7 +164,8 @@ func (c *Checker) repeated(n syntax.Node, expected expectation) *Term {
 func (c *Checker) repeat(n syntax.Node, expected expectation) *Term {
 	element := c.repeated(n, expected)
 	length := c.Solver.Normalize(n.Count(), c.Constant(n.Count(), usizeType))
-	value, target := n.Value(), c.Facts.TargetOf(n.Value())
+	value := bare(n.Value())
+	target := c.Facts.TargetOf(value)
 	isConstant := value.Kind() == syntax.ConstBlock || target.Kind == model.ToDef && target.Def.Kind == resolve.Const
 	if !isConstant && !isScalar(c.Solver.Shallow(element)) && (length.Kind != constexpr.Value || length.Bits.Lo > 1) {
 		c.require(value, resolve.LangCopy, element)
@@ -206,24 +207,10 @@ func (c *Checker) borrow(n syntax.Node, expected expectation) *Term {
 	return constexpr.NewRef(c.expression(n.Value(), inner), n.Is(syntax.Mutable))
 }
 
-// cast leaves a conversion between scalars to be checked once their types are final.
-func (c *Checker) cast(n syntax.Node) *Term {
-	to := c.writtenType(n.Type())
-	from := c.expression(n.Value(), expectation{typ: to})
-	if !to.Prim.IsScalar() {
-		c.tryCoerce(n.Value(), from, to)
+// bare returns an expression without its parentheses.
+func bare(n syntax.Node) syntax.Node {
+	for n.Kind() == syntax.Paren {
+		n = n.Value()
 	}
-	return to
-}
-
-// known returns a type whose outermost shape must be known at this point.
-func (c *Checker) known(at syntax.Node, t *Term) *Term {
-	if t = c.Solver.Known(t); !traits.IsOpen(t) {
-		return t
-	}
-	if !c.Solver.Tainted {
-		c.Errorf(diag.CannotInfer, at, "the type of this value must be known here").Helpf("add a type annotation")
-	}
-	c.Solver.Poison(t)
-	return constexpr.Invalid
+	return n
 }

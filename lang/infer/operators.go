@@ -133,9 +133,7 @@ func (c *Checker) index(n syntax.Node) *Term {
 	for more := true; more && d.typ != constexpr.Invalid && index != constexpr.Invalid; more = d.next() {
 		if element := elementOf(d.typ); element != nil && (isScalar(index) || index == neverType) {
 			c.Adjust(n.Value(), d.commit()...)
-			if !c.tryCoerce(n.Right(), index, usizeType) {
-				c.mismatch(n.Right(), usizeType, index)
-			}
+			c.convert(n.Right(), index, usizeType)
 			return element
 		}
 		if traits.Pointee(d.typ) != nil || traits.IsOpen(d.typ) || s.MayImplement(trait, d.typ) == traits.Impossible {
@@ -144,38 +142,17 @@ func (c *Checker) index(n syntax.Node) *Term {
 		c.Adjust(n.Value(), d.commit()...)
 		key := c.newType()
 		c.Require(n.Right(), lower.Implements(trait, d.typ, key))
-		if !c.tryCoerce(n.Right(), index, s.Known(key)) {
-			c.mismatch(n.Right(), key, index)
-		}
+		c.convert(n.Right(), index, s.Known(key))
 		c.callsTrait(n, trait, "index", d.typ, key)
 		return c.associated(n.Right(), trait, "Output", d.typ, key)
 	}
 	if d.typ != constexpr.Invalid && index != constexpr.Invalid && !s.HasBrokenBound(d.typ) {
-		c.Errorf(diag.TypeMismatch, n, "`%s` cannot be indexed", s.Final(d.start))
+		switch e := c.Errorf(diag.TypeMismatch, n, "`%s` cannot be indexed", s.Final(d.start)); {
+		case d.typ.Kind == constexpr.Tuple:
+			e.Helpf("read an element of a tuple as a field, as in `.0`")
+		case c.isIterator(d.typ):
+			e.Helpf("take an item of an iterator with `.nth(..)`, or `collect` it first")
+		}
 	}
 	return constexpr.Invalid
-}
-
-func (c *Checker) try(n syntax.Node) *Term {
-	operand := c.known(n.Value(), c.expression(n.Value(), expectation{}))
-	isResult := model.Is(operand, resolve.LangResult)
-	switch {
-	case operand == constexpr.Invalid:
-		return operand
-	case !isResult && !model.Is(operand, resolve.LangOption):
-		c.Errorf(diag.TraitUnsatisfied, n, "`?` applies to an `Option` or a `Result`, not to `%s`", c.Solver.Final(operand))
-		return constexpr.Invalid
-	case c.frame.result == nil:
-		c.Errorf(diag.Misplaced, n, "`?` can be used only in a function or a closure")
-		return operand.Args[0]
-	}
-	adt := model.DefOf(operand)
-	returned := constexpr.NewAdt(adt, c.Solver.FreshArgs(adt)...)
-	if !c.Solver.Equate(n, c.frame.result, returned) {
-		c.Errorf(diag.TraitUnsatisfied, n, "`?` on this `%s` cannot be used in a function that returns `%s`", adt.Name, c.Solver.Final(c.frame.result))
-	} else if isResult {
-		c.require(n, resolve.LangFrom, returned.Args[1], operand.Args[1])
-		c.callsTrait(n, resolve.Lang(resolve.LangFrom), "from", returned.Args[1], operand.Args[1])
-	}
-	return operand.Args[0]
 }

@@ -74,6 +74,17 @@ func (c *Checker) pattern(n syntax.Node, t *Term, mode bindingMode, group *bindi
 	c.SetType(n, t)
 }
 
+// matches reports it if a pattern's own type is not that of the value.
+func (c *Checker) matches(n syntax.Node, value, own *Term) bool {
+	if c.Solver.Equate(n, value, own) {
+		return true
+	}
+	if d := c.differ(n, value, own); d != nil {
+		c.adviseOnPattern(d, n, c.Solver.Final(value), c.Solver.Final(own))
+	}
+	return false
+}
+
 // peel goes through the references of a type, but for the innermost few that the pattern itself matches.
 func (c *Checker) peel(n syntax.Node, t *Term, mode bindingMode, keep int) (*Term, bindingMode) {
 	for t = c.Solver.Known(t); c.referenceDepth(t) > keep; {
@@ -117,7 +128,9 @@ func (c *Checker) valuePattern(n, value syntax.Node, t *Term) *Term {
 	if value.Kind() == syntax.ByteString && hint.Kind == constexpr.Slice {
 		own = constexpr.NewRef(constexpr.NewSlice(constexpr.U8.Type()), false)
 	}
-	c.equate(n, t, own)
+	if !c.matches(n, t, own) {
+		return constexpr.Invalid
+	}
 	return t
 }
 
@@ -146,7 +159,7 @@ func (c *Checker) constantPattern(n syntax.Node, hint *Term) *Term {
 
 func (c *Checker) rangePattern(n syntax.Node, t *Term) {
 	for _, end := range [...]syntax.Node{n.Left(), n.Right()} {
-		if end.Exists() && !c.equate(end, t, c.constantPattern(end, c.Solver.Shallow(t))) {
+		if end.Exists() && !c.matches(end, t, c.constantPattern(end, c.Solver.Shallow(t))) {
 			return
 		}
 	}
@@ -159,7 +172,7 @@ func (c *Checker) referencePattern(n syntax.Node, t *Term, group *bindings) *Ter
 	target := constexpr.Invalid
 	if t = c.Solver.Known(t); t.Kind == constexpr.Ref && t.Mutable == n.Is(syntax.Mutable) {
 		target = t.Elem()
-	} else if fresh := c.newType(); c.equate(n, t, constexpr.NewRef(fresh, n.Is(syntax.Mutable))) {
+	} else if fresh := c.newType(); c.matches(n, t, constexpr.NewRef(fresh, n.Is(syntax.Mutable))) {
 		target = fresh
 	}
 	c.pattern(n.Pattern(), target, byValue, group)
@@ -208,7 +221,7 @@ func (c *Checker) tuplePattern(n syntax.Node, t *Term, mode bindingMode, group *
 		for range n.Len() {
 			types = append(types, c.newType())
 		}
-		if !c.equate(n, t, constexpr.NewTuple(types...)) {
+		if !c.matches(n, t, constexpr.NewTuple(types...)) {
 			types = nil
 		}
 	}
@@ -223,7 +236,7 @@ func (c *Checker) variantPattern(n syntax.Node, t *Term, mode bindingMode, group
 		c.mustBePlace(n)
 	case variant.Kind != resolve.Struct && variant.Kind != resolve.Variant || !c.DB.Syntax(variant).Is(syntax.Parenthesized):
 		c.Errorf(diag.TypeMismatch, n.Callee(), "`%s` is not a tuple struct or tuple variant", variant.Name)
-	case !c.equate(n, t, constexpr.NewAdt(traits.AdtOf(variant), args...)):
+	case !c.matches(n, t, constexpr.NewAdt(traits.AdtOf(variant), args...)):
 	case !takesCount(n, len(traits.Fields(c.DB, variant))):
 		if !n.Is(syntax.Broken) && !c.DB.Signature(traits.AdtOf(variant)).Broken {
 			c.Errorf(diag.Arity, n, "`%s` has %s, but this pattern has %d", variant.Name, lower.Count(len(traits.Fields(c.DB, variant)), "field"), n.Len())
@@ -243,26 +256,6 @@ func (c *Checker) variantPattern(n syntax.Node, t *Term, mode bindingMode, group
 	c.positional(n, types, mode, group)
 }
 
-func (c *Checker) structPattern(n syntax.Node, t *Term, mode bindingMode, group *bindings) {
-	variant, args := c.variantNamed(n)
-	var given []bool
-	if variant != nil && c.equate(n, t, constexpr.NewAdt(traits.AdtOf(variant), args...)) {
-		given, args = make([]bool, len(traits.Fields(c.DB, variant))), c.Solver.ResolveAll(args)
-	} else {
-		variant = nil
-	}
-	for _, field := range n.Items() {
-		if field.Kind() == syntax.FieldPattern {
-			c.pattern(field.Pattern(), c.namedField(field.Name(), variant, args, given), mode, group)
-		} else if field.Kind() == syntax.FieldInit {
-			c.pattern(field.Value(), c.namedField(field.Name(), variant, args, given), mode, group)
-		}
-	}
-	if variant != nil && restAt(n) < 0 && !n.Value().Exists() {
-		c.checkAllGiven(n, variant, given)
-	}
-}
-
 func (c *Checker) slicePattern(n syntax.Node, t *Term, mode bindingMode, group *bindings) {
 	s, rest := c.Solver, restAt(n)
 	count := constexpr.NewUsize(uint64(n.Len()))
@@ -278,7 +271,10 @@ func (c *Checker) slicePattern(n syntax.Node, t *Term, mode bindingMode, group *
 	case t.Kind == constexpr.Slice:
 		element, remainder = t.Elem(), t
 	case t.Kind != constexpr.Array:
-		c.Errorf(diag.TypeMismatch, n, "this pattern needs an array or a slice, not `%s`", s.Final(t))
+		d := c.Errorf(diag.TypeMismatch, n, "this pattern needs an array or a slice, not `%s`", s.Final(t))
+		if model.Is(t, resolve.LangVec) {
+			d.Helpf("match on its elements, with `.as_slice()`")
+		}
 	case rest < 0:
 		element = t.Elem()
 		s.Equate(n, t, constexpr.NewArray(element, count))

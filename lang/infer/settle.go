@@ -1,16 +1,11 @@
 package infer
 
 import (
-	"math"
 	"slices"
 
 	"tally/constexpr"
-	"tally/lang/diag"
-	"tally/lang/lower"
 	"tally/lang/model"
-	"tally/lang/resolve"
 	"tally/lang/syntax"
-	"tally/lang/traits"
 )
 
 // Settle implements lower.Inference.
@@ -46,11 +41,13 @@ func (c *Checker) settleAll(tree *syntax.Tree) {
 			c.verify(n)
 			continue
 		}
-		if !blamed.Exists() {
+		// A closure's type cannot be written, but those of its parameters can.
+		if !blamed.Exists() || c.resolveNode(blamed).Kind == constexpr.Closure && facts.Nodes[id].Target < 0 {
 			blamed = n
 		}
 	}
 	s.Select()
+	c.verifyPlaces()
 	if !s.Tainted {
 		c.reportUnknown(blamed)
 	}
@@ -66,28 +63,6 @@ func (c *Checker) settleAll(tree *syntax.Tree) {
 		facts.Expected[id] = closed(s.Resolve(t))
 	}
 	facts.Uses = append(c.finalUses(), s.Evaluated...)
-}
-
-func (c *Checker) reportUnknown(n syntax.Node) {
-	if d := c.Solver.Unsolved(n.Exists()); d != nil {
-		c.Report(d)
-		return
-	}
-	if !n.Exists() {
-		return
-	}
-	target := c.Facts.TargetOf(n)
-	switch open := c.resolveNode(n); {
-	case target.Kind == model.ToLocal:
-		c.Errorf(diag.CannotInfer, n, "cannot infer the type of `%s`, which is known only as `%s`", n.Text(), open).
-			Helpf("give it a type, as in `%s: Type`", n.Text())
-	case target.Kind == model.ToDef && slices.Contains(target.Args, open):
-		param := c.DB.Generics(traits.AdtOf(target.Def)).Params[slices.Index(target.Args, open)]
-		c.Errorf(diag.CannotInfer, n, "cannot infer `%s` in this use of `%s`", param.Name, target.Def.Name).
-			Helpf("write the generic arguments out, as in `%s::<..>`, or give the result a type", target.Def.Name)
-	default:
-		c.Errorf(diag.CannotInfer, n, "cannot infer the type here, which is known only as `%s`", open).Helpf("add a type annotation")
-	}
 }
 
 // closeUnknowns makes Invalid all that stayed unknown.
@@ -174,117 +149,4 @@ func mayHaveGenericImpl(t *Term) (may bool) {
 		return !may && !part.IsConst()
 	})
 	return may
-}
-
-// verify makes the checks that wait for final types. A node that fails one becomes Invalid, so it fails only once.
-func (c *Checker) verify(n syntax.Node) {
-	facts := c.NodeFacts(n)
-	if facts.Type == nil || facts.Type == constexpr.Invalid {
-		return
-	}
-	errors := len(c.Facts.Diagnostics)
-	switch n.Kind() {
-	case syntax.Int, syntax.Float:
-		c.verifyLiteral(n, facts.Type)
-	case syntax.Cast:
-		c.verifyCast(n, c.Facts.AdjustedTypeOf(n.Value()), facts.Type)
-	case syntax.Unary, syntax.Binary, syntax.Assign, syntax.AssertCmp, syntax.Index, syntax.Try:
-		if facts.Target > 0 && isBuiltIn(n, c.Facts.TargetOf(n).Args) {
-			facts.Target = 0
-		}
-		if n.Op() == constexpr.OpNeg && facts.Target == 0 && facts.Type.Prim.IsUnsigned() {
-			c.Errorf(diag.TypeMismatch, n, "cannot negate a value of the unsigned type `%s`", facts.Type)
-		}
-	case syntax.Binding:
-		if target := c.Facts.TargetOf(n.Name()); target.Kind == model.ToLocal {
-			c.Sized(n, c.Facts.Locals[target.Index].Type)
-		}
-	case syntax.Name, syntax.Path:
-		c.verifySized(n, c.Facts.TargetOf(n))
-	case syntax.MethodCall:
-		c.verifySized(n.Name(), c.Facts.TargetOf(n.Name()))
-	}
-	if len(c.Facts.Diagnostics) > errors {
-		facts.Type = constexpr.Invalid
-	}
-}
-
-// isBuiltIn reports whether an operator that went through its trait has turned out not to need it.
-func isBuiltIn(n syntax.Node, args []*Term) bool {
-	switch n.Kind() {
-	case syntax.Try:
-		return args[0] == args[1]
-	case syntax.Index:
-		return elementOf(args[0]) != nil && args[1] == usizeType
-	}
-	return !slices.ContainsFunc(args, func(t *Term) bool { return !t.Prim.IsScalar() })
-}
-
-func (c *Checker) verifySized(at syntax.Node, target model.Target) {
-	if target.Kind != model.ToDef || target.Def.Kind != resolve.Fn {
-		return
-	}
-	for i, arg := range target.Args {
-		if traits.IsUnsized(arg) && !slices.Contains(c.DB.Generics(target.Def).Unsized, i) {
-			c.Sized(at, arg)
-		}
-	}
-}
-
-func (c *Checker) verifyLiteral(n syntax.Node, typ *Term) {
-	if typ.Prim.IsFloat() {
-		if math.IsInf(constexpr.ToFloat(typ.Prim, n.FloatBits(typ.Prim)), 0) {
-			c.Errorf(diag.TypeMismatch, n, "the literal `%s` is too large for `%s`", n.Text(), typ)
-		}
-		return
-	}
-	value, _, ok := n.Integer()
-	if ok && (lower.Fits(typ.Prim, value, false) || isNegated(n) && lower.Fits(typ.Prim, value, true)) {
-		return
-	}
-	least, most := constexpr.NewValue(typ, constexpr.Min(typ.Prim)), constexpr.NewValue(typ, constexpr.Max(typ.Prim))
-	c.Errorf(diag.TypeMismatch, n, "the literal `%s` is out of range for `%s`", n.Text(), typ).
-		Notef("`%s` holds %s to %s", typ, least, most)
-}
-
-func isNegated(n syntax.Node) bool {
-	parent := n.Parent()
-	return parent.Kind() == syntax.Unary && parent.Op() == constexpr.OpNeg || parent.Kind() == syntax.Paren && isNegated(parent)
-}
-
-func (c *Checker) verifyCast(n syntax.Node, from, to *Term) {
-	pointer := func(t *Term) bool {
-		return t.Kind == constexpr.Ptr || t.Kind == constexpr.FnPtr || t.Kind == constexpr.FnDef
-	}
-	switch {
-	case from == nil || from == to || from == neverType || (from.Flags|to.Flags)&constexpr.HasError != 0:
-	case from.Prim.IsNumber() && to.Prim.IsNumber():
-	case to.Prim.IsInteger() && (from.Prim.IsScalar() || c.isFieldless(from)):
-	case to.Prim == constexpr.Char && from.Prim == constexpr.U8:
-	case pointer(from) && (to.Kind == constexpr.Ptr || to.Prim.IsInteger()), to.Kind == constexpr.Ptr && from.Prim.IsInteger():
-		c.Errorf(diag.Unsupported, n, "casts of pointers are not supported: raw pointers are types only")
-	default:
-		d := c.Errorf(diag.TypeMismatch, n, "cannot cast `%s` as `%s`", from, to)
-		switch {
-		case to == boolType && from.Prim.IsNumber():
-			d.Helpf("compare with zero instead")
-		case to.Prim == constexpr.Char && from.Prim.IsInteger():
-			d.Helpf("only `u8` can be cast as `char`; use `char::from_u32`")
-		case from.Kind == constexpr.Ref && from.Elem().Prim.IsScalar():
-			d.Helpf("dereference it first, with `*`")
-		}
-	}
-}
-
-func (c *Checker) isFieldless(t *Term) bool {
-	if t.Kind != constexpr.Adt || model.DefOf(t).Kind != resolve.Enum {
-		return false
-	}
-	declaration := c.DB.Syntax(model.DefOf(t))
-	for _, variant := range declaration.Items() {
-		if variant.Len() > 0 {
-			return false
-		}
-	}
-	return declaration.Len() > 0
 }

@@ -17,7 +17,11 @@ func (c *Checker) value(path syntax.Node) *Term {
 			return c.local(path, index)
 		}
 	}
+	reported := len(c.Facts.Diagnostics)
 	m := c.Resolve(path, resolve.Values)
+	if path.Kind() == syntax.Name && len(c.Facts.Diagnostics) > reported {
+		c.explainUnresolved(c.Facts.Diagnostics[reported], path)
+	}
 	if m.Def == nil && !m.Relative && m.Term.IsConst() {
 		if m.Term.Kind == constexpr.Bound {
 			c.SetConstant(path, m.Term)
@@ -38,22 +42,6 @@ func (c *Checker) value(path syntax.Node) *Term {
 		return constexpr.Invalid
 	}
 	return constexpr.NewAdt(traits.AdtOf(def), args...)
-}
-
-func (c *Checker) local(name syntax.Node, index int32) *Term {
-	c.SetTarget(name, model.Target{Kind: model.ToLocal, Index: index})
-	if index < c.frame.barrier {
-		c.Errorf(diag.NotConst, name, "`%s` is a run-time value, so it cannot stand in a constant", name.Text()).
-			Helpf("make it a `const` item or a const parameter")
-		return constexpr.Invalid
-	}
-	for f := &c.frame; index < f.floor; f = f.outer {
-		if c.capturing == nil {
-			c.capturing = map[syntax.ID]bool{}
-		}
-		c.capturing[f.closure] = true
-	}
-	return c.Solver.Shallow(c.Facts.Locals[index].Type)
 }
 
 // valueItem completes the meaning of a path to a function, constant, struct or variant with all its arguments,
@@ -119,9 +107,10 @@ func (c *Checker) associatedValue(path syntax.Node, m lower.Meaning) (*resolve.D
 	}
 	if m.Def != nil {
 		args := c.TraitArguments(path, m, true)
-		item := lower.MemberNamed(c.DB, m.Def, name.Text(), resolve.Values)
+		item := c.valueIn(m.Def, name.Text())
 		if item == nil {
-			c.noSuchMember(name, "the trait `"+m.Def.Name+"` has no item", []string{m.Def.Name}, namesOf(c.DB.Members(m.Def)))
+			d := c.noSuchMember(name, "the trait `"+m.Def.Name+"` has no item", []string{m.Def.Name})
+			lower.Suggest(d, name, namesOf(c.DB.Members(m.Def)))
 			return nil, nil
 		}
 		return item, c.Arguments(path, item, args, true)
@@ -133,7 +122,7 @@ func (c *Checker) associatedValue(path syntax.Node, m lower.Meaning) (*resolve.D
 			return item, c.Arguments(path, item, args, true)
 		}
 	}
-	self := c.known(path.Qualifier(), c.SetType(path.Qualifier(), c.Solver.Normalize(path, m.Term)))
+	self := c.Solver.Known(c.SetType(path.Qualifier(), c.Solver.Normalize(path, m.Term)))
 	if self == constexpr.Invalid {
 		return nil, nil
 	}
@@ -141,14 +130,13 @@ func (c *Checker) associatedValue(path syntax.Node, m lower.Meaning) (*resolve.D
 		return variant, self.Args
 	}
 	p := probe{Checker: c, name: name}
-	if !p.among(self, nil) && !p.settleForNearest() {
-		p.reportMissing(self)
+	if !p.among(option{self, notAMethod}) && c.known(path.Qualifier(), self) != constexpr.Invalid {
+		p.giveUp(self)
+	}
+	if p.found.item == nil {
 		return nil, nil
 	}
-	if p.found == nil {
-		return nil, nil
-	}
-	return p.found, c.Arguments(path, p.found, p.confirm(), true)
+	return p.found.item, c.Arguments(path, p.found.item, p.confirm(), true)
 }
 
 func (c *Checker) variantOf(t *Term, name syntax.Node) *resolve.Def {
