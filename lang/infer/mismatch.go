@@ -107,6 +107,9 @@ func (a advice) onForm() bool {
 		return a.help("declare the function's result with `->`, or drop the value with `;`")
 	case a.expected == constexpr.Unit && parent.Kind() == syntax.Block:
 		return a.help("drop the value with `;`, or leave with it by `return`")
+	case parent.Op().IsComparison() && a.expected.Kind == constexpr.Ref && isScalar(a.found) && a.c.couldBe(referent(a.expected), a.found):
+		a.at = parent.Left()
+		return a.mend(strings.Repeat("*", a.c.referenceDepth(a.expected)), "", "dereference the left side with `*`")
 	case parent.Kind() == syntax.Assign && a.expected.Kind == constexpr.Ref && a.expected.Mutable && a.c.couldBe(a.expected.Elem(), a.found):
 		a.at = parent.Left()
 		return a.mend("*", "", "assign through the reference, with `*`")

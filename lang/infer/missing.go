@@ -168,33 +168,6 @@ func (c *Checker) noSuchField(name syntax.Node, t *Term) {
 	}
 }
 
-// explainUnresolved looks for what a lone name that is not in scope may have meant.
-func (c *Checker) explainUnresolved(d *diag.Diagnostic, name syntax.Node) {
-	if d.Code != diag.Unresolved || c.Header || !c.mayAdvise() {
-		return
-	}
-	text, parent := name.Text(), Enclosing(c.Owner())
-	prefix := func(prefix string) {
-		d.Helpf("did you mean `%s%s`?", prefix, text).Fixes = nil
-		if !name.Parent().Is(syntax.Shorthand) && name.Parent().Kind() != syntax.Format {
-			d.WithFix("Change to `"+prefix+text+"`", diag.Edit{Place: name.Before(), Text: prefix})
-		}
-	}
-	self, hasSelf := c.scope.locals["self"]
-	switch found := c.DB.Lookup(c.Scope, text, resolve.Types).Def; {
-	case text == "self" && parent != nil:
-		d.Helpf("`%s` takes no `self`: add `&self` as its first parameter", c.Owner().Name)
-	case found != nil && found.Kind == resolve.Struct:
-		d.Helpf("`%s` has named fields, so it is written `%[1]s { .. }`", text)
-	case found != nil && found.Kind == resolve.Enum:
-		d.Helpf("name one of its variants, as in `%s::..`", text)
-	case hasSelf && slices.ContainsFunc(c.members(c.Facts.Locals[self].Type), func(m Member) bool { return m.Name == text && (m.Def == nil || !m.Def.Library) }):
-		prefix("self.")
-	case parent != nil && c.valueIn(parent, text) != nil:
-		prefix("Self::")
-	}
-}
-
 func defaultOf(literal *Term) *Term {
 	if literal.Class == constexpr.FloatClass {
 		return constexpr.F64.Type()

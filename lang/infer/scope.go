@@ -69,8 +69,7 @@ func (c *Checker) LocalNames() []string { return slices.Sorted(maps.Keys(c.scope
 func (c *Checker) local(name syntax.Node, index int32) *Term {
 	c.SetTarget(name, model.Target{Kind: model.ToLocal, Index: index})
 	if index < c.frame.barrier {
-		c.Errorf(diag.NotConst, name, "`%s` is a run-time value, so it cannot stand in a constant", name.Text()).
-			Helpf("make it a `const` item or a const parameter")
+		c.Report(isRunTime(&diag.Diagnostic{Place: name}, name.Text()))
 		return constexpr.Invalid
 	}
 	for f := &c.frame; index < f.floor; f = f.outer {

@@ -70,6 +70,8 @@ func (c *Checker) explainOperator(d *diag.Diagnostic, n syntax.Node, operands []
 	} else {
 		restate(d, "cannot apply `%s` to `%s` and `%s`", op, left, right)
 	}
+	// A literal has fallen back to its default type by now.
+	alike := func(a, b *Term) bool { return a == b || a.Prim.IsNumber() && b.Prim.IsNumber() }
 	switch {
 	case left.Kind == constexpr.Param && left == right && n.Kind() != syntax.Assign && !n.Op().IsComparison():
 		d.Helpf("add the bound `%s: %s<Output = %[1]s>`", left, trait.Path())
@@ -77,13 +79,13 @@ func (c *Checker) explainOperator(d *diag.Diagnostic, n syntax.Node, operands []
 		d.Helpf("add the bound `%s: std::ops::%s`", left, model.TraitName(trait, operands))
 	case referent(left).Prim == constexpr.Str && n.Op() == constexpr.OpAdd:
 		d.Helpf("strings cannot be joined: Tally has no `String`")
-	case left.Kind == constexpr.Ref && c.referenceDepth(left) > c.referenceDepth(right) && referent(left) == referent(right):
+	case left.Kind == constexpr.Ref && c.referenceDepth(left) > c.referenceDepth(right) && alike(referent(left), referent(right)):
 		d.Helpf("dereference the left side with `*`")
-	case right.Kind == constexpr.Ref && c.referenceDepth(left) < c.referenceDepth(right) && referent(left) == referent(right):
+	case right.Kind == constexpr.Ref && c.referenceDepth(left) < c.referenceDepth(right) && alike(referent(left), referent(right)):
 		d.Helpf("dereference the right side with `*`")
-	case isWrapper(left) && left.Args[0] == right:
+	case isWrapper(left) && alike(left.Args[0], right):
 		d.Helpf(unwrapping, model.DefOf(left).Name)
-	case isWrapper(right) && right.Args[0] == left:
+	case isWrapper(right) && alike(right.Args[0], left):
 		d.Helpf(unwrapping, model.DefOf(right).Name)
 	case left.Kind == constexpr.FnDef || right.Kind == constexpr.FnDef:
 		d.Helpf("call the function with `(..)`")
@@ -99,6 +101,8 @@ func (c *Checker) explainLoop(d *diag.Diagnostic, source *Term) {
 	switch {
 	case traits.IsInteger(source):
 		d.Helpf("count with a range, as in `0..n`")
+	case model.Is(source, resolve.LangRange) || model.Is(source, resolve.LangRangeInclusive):
+		d.Notes = []string{"only a range of integers or characters has steps"}
 	case source.Kind == constexpr.Slice:
 		d.Helpf("borrow it with `&`")
 	case referent(source).Prim == constexpr.Str:
