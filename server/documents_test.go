@@ -35,7 +35,12 @@ func FuzzEdits(f *testing.F) {
 		if file = applyChanges(file, changes, &p); file.Text != text {
 			t.Fatalf("the text is %q, not %q", file.Text, text)
 		}
+		var offsets []int
 		for offset := range text + "$" {
+			offsets = append(offsets, offset)
+			offsets = append(offsets, offsets[len(offsets)*3/4]) // a step back
+		}
+		for _, offset := range offsets {
 			insideLineEnd := strings.HasSuffix(text[:offset], "\r") && (offset == len(text) || text[offset] == '\n')
 			if at := p.position(file, offset); !insideLineEnd && naiveOffset(text, at, countBytes) != offset {
 				t.Fatalf("offset %d of %q is not at %v", offset, text, at)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -11,26 +12,31 @@ import (
 
 // positions converts between byte offsets and the protocol's lines and columns.
 //
-// It goes on from the last offset that it converted, so a run of ascending offsets costs one pass over the text,
-// however long its lines are.
+// It goes on from the last offset that it converted, so a run of nearby offsets is cheap however long their line is.
 type positions struct {
 	// utf8 says that columns count bytes, and not UTF-16 code units.
 	utf8 bool
 
-	file     *source.File
-	last     int // an offset in file
-	lastAt   protocol.Position
-	nextLine int // the offset of the line after last
+	// line holds the offset last, whose position is lastAt.
+	line   source.Span
+	last   int
+	lastAt protocol.Position
 }
 
 func (p *positions) position(file *source.File, offset int) protocol.Position {
 	offset = min(offset, len(file.Text))
-	if file != p.file || offset < p.last || offset >= p.nextLine {
+	// The last line has no line break, and so holds its own end.
+	isPast := offset > p.line.End || offset == p.line.End && strings.HasSuffix(p.line.Text(), "\n")
+	if file != p.line.File || offset < p.line.Start || isPast {
 		line := file.LineOf(offset)
-		p.file, p.last, p.nextLine = file, file.LineStart(line), file.LineStart(line+1)
-		p.lastAt = protocol.Position{Line: uint32(line)}
+		p.line = source.Span{File: file, Start: file.LineStart(line), End: file.LineStart(line + 1)}
+		p.last, p.lastAt = p.line.Start, protocol.Position{Line: uint32(line)}
 	}
-	p.lastAt.Character += p.width(file.Text[p.last:offset])
+	if offset < p.last {
+		p.lastAt.Character -= p.width(file.Text[offset:p.last])
+	} else {
+		p.lastAt.Character += p.width(file.Text[p.last:offset])
+	}
 	p.last = offset
 	return p.lastAt
 }

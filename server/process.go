@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+
+	"tally/internal/heap"
 )
 
 // The collector's pace. Go's own rule, to let the heap double, collects a small heap many times while the user waits,
@@ -25,6 +27,8 @@ var userSetsPace = os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != ""
 // tuneProcess sets the runtime up for serving.
 var tuneProcess = sync.OnceFunc(func() {
 	if !userSetsPace {
+		debug.SetGCPercent(-1)
+		heap.PreferHugePages(firstGoal)
 		debug.SetGCPercent(100 * firstGoal / smallestHeap)
 		afterEachCollection(setPace)
 	}

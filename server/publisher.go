@@ -7,12 +7,8 @@ import (
 	"go.lsp.dev/uri"
 )
 
-const (
-	// lull is how long the files that are not open wait after a change, so that they take nothing from a keystroke.
-	lull = 50 * time.Millisecond
-	// courtesy is how long each of them waits if a request is being answered.
-	courtesy = 10 * time.Millisecond
-)
+// lull is how long the files that are not open wait after a change, so that they take nothing from a keystroke.
+const lull = 50 * time.Millisecond
 
 // longestUntidy is the most changes for which the workspace goes untidied, even if no lull comes.
 const longestUntidy = 256

@@ -6,6 +6,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -31,7 +33,12 @@ func (p *publisher) newRound() *round {
 	return &round{p, &query{view: p.state.view()}, map[string][]*diag.Diagnostic{}, map[string]bool{}}
 }
 
+// reading lets the requests that are under way go first, for a few milliseconds at most, and then reads.
 func (r *round) reading(ctx context.Context, read func()) error {
+	const courtesy = 5
+	for waited := 0; waited < courtesy && r.state.asking.Load() > 0; waited++ {
+		sleep(ctx, time.Millisecond)
+	}
 	return r.view.read(ctx, func(q *query) {
 		r.query = q
 		read()
@@ -40,6 +47,10 @@ func (r *round) reading(ctx context.Context, read func()) error {
 
 // publishOpen does the file that was last edited, and then the other open ones.
 func (r *round) publishOpen(ctx context.Context) error {
+	// The first reading applies the changes, which gives a request that comes with them the time to arrive.
+	if err := r.reading(ctx, func() {}); err != nil {
+		return err
+	}
 	return r.reading(ctx, func() {
 		if r.documents[r.edited] != nil {
 			r.publish(r.edited)
@@ -57,10 +68,8 @@ func (r *round) publishAll(ctx context.Context) error {
 	if err := cmp.Or(r.publishOpen(ctx), r.reading(ctx, list)); err != nil {
 		return err
 	}
-	for _, path := range paths {
-		if r.state.asking.Load() > 0 {
-			sleep(ctx, courtesy)
-		}
+	for i, path := range paths {
+		r.progress.report("checking, " + strconv.Itoa(100*i/len(paths)) + "% of the files")
 		if err := r.reading(ctx, func() { r.publish(path) }); err != nil {
 			return err
 		}
