@@ -36,7 +36,7 @@ func (cmd *checkCommand) Run(c *console) error {
 			return err
 		}
 		if len(s.Files()) == 0 {
-			fmt.Fprintf(os.Stderr, "tally: no %s files in %s\n", workspace.Extension, strings.Join(cmd.Paths, ", "))
+			tell("no %s files in %s", workspace.Extension, strings.Join(cmd.Paths, ", "))
 		}
 		return verdict(diagnostics)
 	})

@@ -20,8 +20,15 @@ type console struct {
 
 func (c *console) print(text string) { _, _ = c.out.WriteString(text) }
 
-// printLines prints a text and makes sure that its last line is ended.
-func (c *console) printLines(text string) { c.print(strings.TrimSuffix(text, "\n") + "\n") }
+// printLines prints a text that may quote the user's, and makes sure that its last line is ended.
+func (c *console) printLines(text string) {
+	c.print(strings.TrimSuffix(render.Harmless(text), "\n") + "\n")
+}
+
+// tell writes a line about the command itself to standard error.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "tally:", render.Harmless(fmt.Sprintf(format, args...)))
+}
 
 func (c *console) coloured(stream *os.File) bool {
 	if c.colour != "auto" {
@@ -50,6 +57,6 @@ func verdict(diagnostics []*diag.Diagnostic) error {
 
 // fail tells of a fault in the program, as opposed to one in the command line.
 func fail(err error) error {
-	fmt.Fprintln(os.Stderr, "tally:", err)
+	tell("%v", err)
 	return failed
 }

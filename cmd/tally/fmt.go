@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/mattn/go-isatty"
 
+	"tally/lang/diag/render"
 	"tally/lang/format"
 	"tally/lang/source"
 	"tally/lang/syntax"
@@ -55,7 +57,11 @@ func (cmd *fmtCommand) format(c *console, path string) error {
 	case formatted == text:
 		return nil
 	case cmd.Check:
-		c.print(udiff.Unified(path, path, text, formatted))
+		diff := udiff.Unified(path, path, text, formatted)
+		if isatty.IsTerminal(os.Stdout.Fd()) {
+			diff = render.Harmless(diff) // anywhere else it has to apply as a patch
+		}
+		c.print(diff)
 		return failed
 	default:
 		return replaceFile(path, source.EncodingOf(data).Encode(formatted), info.Mode().Perm())

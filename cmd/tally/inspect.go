@@ -15,7 +15,7 @@ type treeCommand struct {
 }
 
 func (cmd *treeCommand) Run(c *console) error {
-	return loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
+	return c.loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
 		trees, err := ide.ItemTrees(s, path, cmd.Item)
 		if err != nil {
 			return fail(err)
@@ -32,7 +32,7 @@ type layoutCommand struct {
 }
 
 func (cmd *layoutCommand) Run(c *console) error {
-	return loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
+	return c.loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
 		typ, diagnostics := s.Type(path, cmd.Type)
 		if typ == nil {
 			return errors.Join(c.refuse(diagnostics), failed)
@@ -55,7 +55,7 @@ type extentsCommand struct {
 }
 
 func (cmd *extentsCommand) Run(c *console) error {
-	return loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
+	return c.loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
 		if report := extent.Describe(s.Program(path), s.Defs(path)); cmd.Format == "json" {
 			c.printLines(report.JSON())
 		} else {

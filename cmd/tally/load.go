@@ -15,7 +15,7 @@ import (
 func load(paths []string, use func(*workspace.Snapshot) error) error {
 	heap.Expect(128 << 20)
 	w := workspace.New(workspace.Options{OnPanic: func(item string, cause any, stack []byte) {
-		fmt.Fprintf(os.Stderr, "tally: internal error in %s: %v\n%s", item, cause, stack)
+		tell("internal error in %s: %v\n%s", item, cause, stack)
 	}})
 	for _, path := range paths {
 		w.Add(filepath.Clean(path))
@@ -28,13 +28,19 @@ func load(paths []string, use func(*workspace.Snapshot) error) error {
 }
 
 // loadFile is load for a command that works on one file, whose clean path it passes on.
-func loadFile(path string, use func(s *workspace.Snapshot, path string) error) error {
+func (c *console) loadFile(path string, use func(s *workspace.Snapshot, path string) error) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder, and this command takes a file", path)
 	}
 	return load([]string{path}, func(s *workspace.Snapshot) error {
 		if err := errors.Join(s.Unreadable()...); err != nil {
 			return err
+		}
+		// A file that is too large counts as an empty one with an error.
+		if file := s.File(path); file != nil && file.Source.Text == "" {
+			if err := c.refuse(s.Diagnostics(path)); err != nil {
+				return err
+			}
 		}
 		return use(s, filepath.Clean(path))
 	})

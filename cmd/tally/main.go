@@ -49,8 +49,11 @@ func run(args []string) status {
 	if len(args) == 0 {
 		parser.Stdout, parser.Exit, args = os.Stderr, func(int) { os.Exit(int(misused)) }, []string{"--help"}
 	}
-	if len(args) == 3 && args[0] == "eval" && !strings.HasPrefix(args[1], "-") {
-		args = slices.Insert(args, 2, "--") // the expression may look like a flag
+	if len(args) == 1 && args[0] == "--version" {
+		args = []string{"version"}
+	}
+	if n := len(args); n >= 3 && args[n-3] == "eval" && !strings.HasPrefix(args[n-2], "-") {
+		args = slices.Insert(args, n-1, "--") // the expression may look like a flag
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
@@ -69,6 +72,6 @@ func statusOf(err error) status {
 	if s, ok := errors.AsType[status](err); ok || err == nil {
 		return s
 	}
-	fmt.Fprintln(os.Stderr, "tally:", err)
+	tell("%v", err)
 	return misused
 }

@@ -52,7 +52,8 @@ func Decode(data []byte) (string, error) {
 	for offset := 0; ; {
 		r, size := utf8.DecodeRune(data[offset:])
 		if r == utf8.RuneError && size == 1 {
-			return "", &DecodeError{"invalid UTF-8", offset}
+			line := bytes.Count(data[:offset], []byte("\n")) + 1
+			return "", &DecodeError{fmt.Sprintf("invalid UTF-8 on line %d,", line), offset}
 		}
 		offset += size
 	}

@@ -18,6 +18,12 @@ type File struct {
 
 	// lines holds the offset of each line. It is built on first use, since a file without errors never needs it.
 	lines atomic.Pointer[[]int32]
+	// counted is the last answer of Position on a long line, so that many places on one line are counted in one pass.
+	counted atomic.Pointer[counted]
+}
+
+type counted struct {
+	line, offset, column int
 }
 
 // NewFile returns a file with the given text.
@@ -68,7 +74,21 @@ func (f *File) Line(line int) string {
 func (f *File) Position(offset int) (line, column int) {
 	offset = min(max(offset, 0), len(f.Text))
 	line = f.LineOf(offset)
-	return line + 1, utf8.RuneCountInString(f.Text[f.LineStart(line):offset]) + 1
+	from := counted{line, f.LineStart(line), 1}
+	const long = 1 << 10
+	if offset-from.offset < long {
+		return line + 1, from.column + utf8.RuneCountInString(f.Text[from.offset:offset])
+	}
+	if last := f.counted.Load(); last != nil && last.line == line {
+		from = *last
+	}
+	if column = from.column; offset < from.offset {
+		column -= utf8.RuneCountInString(f.Text[offset:from.offset])
+	} else {
+		column += utf8.RuneCountInString(f.Text[from.offset:offset])
+	}
+	f.counted.Store(&counted{line, offset, column})
+	return line + 1, column
 }
 
 // Edit returns the version of f in which text replaces the bytes from start to end.

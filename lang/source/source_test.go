@@ -3,6 +3,7 @@ package source
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -15,6 +16,17 @@ func TestPositionsCountCharactersFromOne(t *testing.T) {
 	}
 	if f.Line(0) != "aé" || f.Line(7) != "" {
 		t.Errorf("lines %q and %q", f.Line(0), f.Line(7))
+	}
+}
+
+func TestColumnsOnALongLineDoNotDependOnTheOrderOfAsking(t *testing.T) {
+	line := strings.Repeat("é", 5000) + "\n"
+	random, f := rand.New(rand.NewPCG(1, 1)), NewFile("", line+line)
+	for range 100 {
+		row, before := random.IntN(2), random.IntN(5000)
+		if _, column := f.Position(row*len(line) + 2*before); column != before+1 {
+			t.Fatalf("got column %d, want %d", column, before+1)
+		}
 	}
 }
 
@@ -41,7 +53,7 @@ func TestEachEncodingReadsBack(t *testing.T) {
 
 func TestBadBytesAreLocated(t *testing.T) {
 	for data, want := range map[string]string{
-		"ab\xffc":          "invalid UTF-8 at byte 2",
+		"a\n\xffc":         "invalid UTF-8 on line 2, at byte 2",
 		"\xff\xfea":        "invalid UTF-16: half a character at byte 2",
 		"\xff\xfe\x00\xd8": "invalid UTF-16: an unpaired surrogate at byte 2",
 	} {

@@ -39,7 +39,7 @@ func (f *File) Diagnostics() []*diag.Diagnostic {
 	for _, p := range problems {
 		declared[p.declares] = p.declares != ""
 	}
-	var diagnostics []*diag.Diagnostic
+	diagnostics := f.swallowedLines()
 	for _, p := range problems {
 		if !declared[p.uses] {
 			diagnostics = append(diagnostics, p.Diagnostic)
@@ -49,6 +49,23 @@ func (f *File) Diagnostics() []*diag.Diagnostic {
 		return cmp.Compare(a.Place.Span().Start, b.Place.Span().Start)
 	})
 	return diagnostics
+}
+
+// swallowedLines reports a text whose lines end in CR alone, if that makes the rest of it one comment.
+func (f *File) swallowedLines() []*diag.Diagnostic {
+	text := f.Source.Text
+	if strings.Contains(text, "\n") || !strings.Contains(text, "\r") {
+		return nil
+	}
+	for token := range Scan(text) {
+		word := strings.TrimSpace(text[token.Start:token.End])
+		if end := strings.IndexByte(word, '\r'); end >= 0 && strings.HasPrefix(word, "//") {
+			place := source.Span{File: f.Source, Start: token.Start, End: token.Start + end}
+			return []*diag.Diagnostic{diag.Errorf(diag.Syntax, place, "this comment takes the rest of the file, whose lines end in CR alone").
+				Helpf("save the file with LF or CRLF line ends")}
+		}
+	}
+	return nil
 }
 
 func appendProblems(problems []problem, items []*Item) []problem {

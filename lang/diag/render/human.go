@@ -33,7 +33,7 @@ func Human(d *diag.Diagnostic, colour bool) string {
 	}
 	p := &page{colour: colour, gutter: gutterOf(d)}
 	fmt.Fprintf(p, "%s%s\n", p.paint(marks[0].colour, fmt.Sprintf("%s[%s]", d.Severity, d.Code)),
-		p.paint(color.Bold, ": "+harmless(d.Message)))
+		p.paint(color.Bold, ": "+oneLine(d.Message)))
 	p.snippets(marks)
 	if len(d.Notes) > 0 || d.Help != "" || len(d.Fixes) > 0 || len(d.Related) > mostRelated {
 		p.row("", "|", "")
@@ -99,9 +99,9 @@ func (p *page) row(number, bar, text string) {
 func (p *page) remark(kind, text string) {
 	for i, line := range strings.Split(text, "\n") {
 		if i == 0 {
-			p.row("", "=", p.paint(color.Bold, kind)+": "+harmless(line))
+			p.row("", "=", p.paint(color.Bold, kind)+": "+oneLine(line))
 		} else {
-			p.row("", " ", strings.Repeat(" ", len(kind)+2)+harmless(line))
+			p.row("", " ", strings.Repeat(" ", len(kind)+2)+oneLine(line))
 		}
 	}
 }
@@ -122,7 +122,12 @@ func (p *page) snippets(marks []mark) {
 				p.row("", "|", "")
 			}
 			fmt.Fprintf(p, "%*s%s %s\n", p.gutter, "", p.paint(color.FgBlue, arrow), Location(m.span))
+			if file.Text == "" {
+				continue
+			}
 			p.row("", "|", "")
+		case line == shownLine+2 && len(file.Line(line-1)) <= 2*margin:
+			p.row(strconv.Itoa(line), "|", visible(file.Line(line-1)))
 		case line > shownLine+1:
 			p.WriteString(p.paint(color.FgBlue, "...") + "\n")
 		}
@@ -132,7 +137,10 @@ func (p *page) snippets(marks []mark) {
 		}
 		covered := visible(file.Text[min(m.span.Start, window.End):min(m.span.End, window.End)])
 		underline := strings.Repeat(m.stroke, max(1, runewidth.StringWidth(covered)))
-		p.row("", "|", strings.Repeat(" ", before)+p.paint(m.colour, strings.TrimSpace(underline+" "+harmless(m.label))))
+		if m.span.End > file.LineStart(line+1) {
+			underline += "..." // it goes on below
+		}
+		p.row("", "|", strings.Repeat(" ", before)+p.paint(m.colour, strings.TrimSpace(underline+" "+oneLine(m.label))))
 		shown, shownLine, arrow = window, line, ":::"
 	}
 }
@@ -168,7 +176,7 @@ func excerpt(window source.Span, offset int) (column int, text string) {
 	return runewidth.StringWidth(before), head + visible(window.Text()) + tail
 }
 
-func visible(text string) string { return harmless(strings.ReplaceAll(text, "\t", "    ")) }
+func visible(text string) string { return oneLine(strings.ReplaceAll(text, "\t", "    ")) }
 
 // preview shows the lines that some edits change, as they would be.
 func (p *page) preview(edits []diag.Edit) {

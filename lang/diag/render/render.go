@@ -13,26 +13,38 @@ import (
 
 // Short returns a diagnostic as one line: place, severity, code and message.
 func Short(d *diag.Diagnostic) string {
-	return fmt.Sprintf("%s: %s[%s]: %s\n", Location(d.Place.Span()), d.Severity, d.Code, harmless(d.Message))
+	return fmt.Sprintf("%s: %s[%s]: %s\n", Location(d.Place.Span()), d.Severity, d.Code, oneLine(d.Message))
 }
 
 // Location returns path:line:column.
 func Location(span source.Span) string {
 	r := regionOf(span)
-	return fmt.Sprintf("%s:%d:%d", harmless(r.File), r.Line, r.Column)
+	return fmt.Sprintf("%s:%d:%d", oneLine(r.File), r.Line, r.Column)
 }
 
-// harmless replaces the characters with which a user's text could steer a terminal or reorder a line.
-func harmless(text string) string {
+// oneLine is Harmless for a text that has to stay on its line.
+func oneLine(text string) string { return strings.Map(standIn, text) }
+
+// standIn replaces a character that could steer a terminal or reorder a line.
+func standIn(r rune) rune {
+	switch {
+	case r < ' ':
+		return '␀' + r
+	case r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// Harmless is for any text of some lines that may quote a user's. It keeps tabs and line ends, and replaces the other
+// characters that could steer a terminal.
+func Harmless(text string) string {
 	return strings.Map(func(r rune) rune {
-		switch {
-		case r < ' ':
-			return '␀' + r
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
+		if r == '\n' || r == '\t' {
+			return r
 		}
-		return r
-	}, text)
+		return standIn(r)
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 // region is a span as people count: from 1, and in characters.
@@ -101,5 +113,18 @@ func JSON(d *diag.Diagnostic) string {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(r) // plain data always encodes
+	return escapeControls(out.String())
+}
+
+// escapeControls escapes the controls that JSON lets stand in its strings.
+func escapeControls(encoded string) string {
+	var out strings.Builder
+	for _, r := range encoded {
+		if r != '\n' && standIn(r) != r {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
 	return out.String()
 }

@@ -30,7 +30,7 @@ func TestHumanLinesUpUnderlinesPastTabsAndWideCharacters(t *testing.T) {
 2 |     let 名前 = g(x);
   |                ^^^^ here
   |         ---- bound
-...
+3 |
 4 |     y
   |     - used
   |
@@ -50,6 +50,14 @@ func TestHumanLinesUpUnderlinesPastTabsAndWideCharacters(t *testing.T) {
 	}
 	if !strings.Contains(Human(example(), true), "\x1b[31;1m^^^^ here") {
 		t.Error("the underline is not red")
+	}
+}
+
+func TestASpanOfSeveralLinesIsMarkedAsGoingOn(t *testing.T) {
+	file := source.NewFile("a.tally", "a {\n\n\n}")
+	d := diag.Errorf(diag.Syntax, find(file, file.Text), "all").Relatef(find(file, "}"), "end")
+	if got := Human(d, false); !strings.Contains(got, "1 | a {\n  | ^^^...\n...\n4 | }\n") {
+		t.Error(got)
 	}
 }
 
