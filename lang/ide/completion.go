@@ -84,6 +84,7 @@ const (
 	inProgram
 	keyword
 	inLibrary
+	commonplace
 	unimported
 )
 

@@ -2,6 +2,7 @@ package ide
 
 import (
 	"slices"
+	"strings"
 
 	"tally/constexpr"
 	"tally/lang/infer"
@@ -9,6 +10,7 @@ import (
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/traits"
+	"tally/lang/workspace"
 )
 
 func (c *completer) gatherMembers() {
@@ -17,12 +19,29 @@ func (c *completer) gatherMembers() {
 		return
 	}
 	for _, member := range infer.Members(c.db, c.def, c.scopeAt(access), c.owner) {
-		if member.Def == nil {
+		if member.Def != nil {
+			c.addMember(member.Def)
+		} else if !isLibrarysOwn(member.Field) {
 			c.add(member.Name, entity{node: latest(member.Field)}, member.Type)
-		} else if added := c.add(member.Name, entity{def: member.Def}, nil); member.Def.Parent.Kind == resolve.Impl {
-			added.nearness = inProgram // a type's own methods come before those of traits
 		}
 	}
+}
+
+// addMember ranks a type's own items before those of traits, and last those that nearly every type has.
+func (c *completer) addMember(member *resolve.Def) {
+	switch added, owner := c.add(member.Name, entity{def: member}, nil), member.Parent; {
+	case owner.Kind != resolve.Trait:
+		added.nearness = inProgram
+	case owner.Library && (traits.IsDerivable(owner) || slices.Contains(conversions, owner.Name)):
+		added.nearness = commonplace
+	}
+}
+
+var conversions = strings.Fields("From Into TryFrom TryInto ToOwned Borrow BorrowMut AsRef AsMut")
+
+// isLibrarysOwn reports whether a field is one that the library shares only among its modules.
+func isLibrarysOwn(field syntax.Node) bool {
+	return field.Exists() && workspace.IsLibrary(field.Span().File.Path) && strings.HasPrefix(header(field), "pub(crate)")
 }
 
 func (c *completer) gatherQualified(qualifier syntax.Node) {
@@ -51,8 +70,8 @@ func (c *completer) gatherQualified(qualifier syntax.Node) {
 	for _, member := range members {
 		// Only a parameter or Self leads on to an associated type; any other type would need <T as Trait>.
 		isAmbiguous := member.Kind == resolve.Alias && (e.is(resolve.Struct) || e.is(resolve.Enum) || e.is(resolve.Primitive))
-		if e := (entity{def: member}); !member.IsHidden() && !isAmbiguous && c.position.admits(e) {
-			c.add(member.Name, e, nil)
+		if !member.IsHidden() && !isAmbiguous && c.position.admits(entity{def: member}) {
+			c.addMember(member)
 		}
 	}
 }

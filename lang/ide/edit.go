@@ -112,3 +112,14 @@ func appendToList(list syntax.Node, texts []string) ([]Edit, bool) {
 	}
 	return []Edit{edit}, true
 }
+
+// replaceTokens returns a piece of code with each token replaced, given the code before it.
+func replaceTokens(code string, replace func(before, token string) string) string {
+	var out strings.Builder
+	end := 0
+	for token := range syntax.Scan(code) {
+		out.WriteString(code[end:token.Start] + replace(code[:token.Start], code[token.Start:token.End]))
+		end = token.End
+	}
+	return out.String() + code[end:]
+}

@@ -45,8 +45,12 @@ func checkFix(t *testing.T, before *workspace.Snapshot, texts map[string]string,
 		return n
 	}
 	isSame := func(d *diag.Diagnostic) bool { return d.Code == fix.Fixes.Code && d.Message == fix.Fixes.Message }
-	isSyntax := func(d *diag.Diagnostic) bool { return d.Code == diag.Syntax || d.Code == diag.Internal }
-	if count(after, isSame) >= count(before, isSame) || count(after, isSyntax) > count(before, isSyntax) {
+	// Mending the syntax or a name may bring more names to light. Any other fix writes only names that are in scope.
+	reveals := fix.Fixes.Code == diag.Syntax || fix.Fixes.Code == diag.Unresolved
+	isDamage := func(d *diag.Diagnostic) bool {
+		return d.Code == diag.Syntax || d.Code == diag.Internal || d.Code == diag.Unresolved && !reveals
+	}
+	if count(after, isSame) >= count(before, isSame) || count(after, isDamage) > count(before, isDamage) {
 		t.Errorf("%q does not mend %q at %s:\n%s", fix.Title, fix.Fixes.Message,
 			located(fix.Fixes.Place.Span()), changedLines(fix.Edits))
 	}

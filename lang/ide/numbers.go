@@ -25,15 +25,12 @@ func (v *view) forNumber(def *resolve.Def, number *term, declaration string) str
 		return declaration
 	}
 	declaration = strings.Replace(declaration, header(def.Parent.Node()), "impl "+number.String(), 1)
-	var out strings.Builder
-	end := 0
-	for token := range syntax.Scan(declaration) {
-		if declaration[token.Start:token.End] == param.Name {
-			out.WriteString(declaration[end:token.Start] + number.String())
-			end = token.End
+	return replaceTokens(declaration, func(_, token string) string {
+		if token == param.Name {
+			return number.String()
 		}
-	}
-	return out.String() + declaration[end:]
+		return token
+	})
 }
 
 // asUsed spells the declaration of what a name uses for the number that it is used on, if it is written for many.

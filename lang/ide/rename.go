@@ -58,7 +58,12 @@ func Rename(s *workspace.Snapshot, path string, offset int, name string) (Renami
 	if target.entity.is(resolve.Module) && !target.isAlias() {
 		renaming.Moves = it.moduleMoves(target.entity.def, bare)
 	}
-	if target.entity.isLocal() && it.isUnknownAround(renamed, bare) {
+	for _, move := range renaming.Moves {
+		if slices.ContainsFunc(s.Files(), func(f *syntax.File) bool { return isAtOrBelow(f.Source.Path, move.To) }) {
+			return Renaming{}, fmt.Errorf("%s exists already", filepath.Base(move.To))
+		}
+	}
+	if target.entity.isLocal() && it.isUnknownAround(renamed, bare) || it.isUnknownAnywhere(target, bare) {
 		return renaming, nil
 	}
 	if err := it.verify(renaming, target, bare); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"tally/lang/diag"
 	"tally/lang/resolve"
@@ -25,9 +26,6 @@ func (v *view) verify(renaming Renaming, target occurrence, name string) (proble
 	texts := make([]*source.File, len(files))
 	for i, file := range files {
 		path := moved(file.Source.Path, renaming.Moves)
-		if path != file.Source.Path && v.snapshot.File(path) != nil {
-			return fmt.Errorf("the file %s exists already", filepath.Base(path))
-		}
 		texts[i] = source.NewFile(path, Edited(wholeFile(file.Source), editsOf(file.Source, renaming.Edits)))
 	}
 	v.snapshot.Trial(texts, func(s *workspace.Snapshot) {
@@ -72,6 +70,35 @@ func (v *view) isUnknownAround(occurrences []occurrence, name string) bool {
 	return true
 }
 
+// isUnknownAnywhere reports whether a name is written nowhere in the program or the library, and each import of the
+// target brings in the target alone. Then, too, a renaming needs no trial.
+func (v *view) isUnknownAnywhere(target occurrence, name string) bool {
+	files := v.snapshot.ProgramFiles(v.file.Source.Path)
+	for _, file := range files {
+		for _, imported := range v.snapshot.Imports(file.Source.Path) {
+			typ, value := imported.Bindings[resolve.Types].Def, imported.Bindings[resolve.Values].Def
+			if typ != nil && value != nil && typ != value && (typ == target.entity.def || value == target.entity.def) {
+				return false
+			}
+		}
+	}
+	isWritten := func(file *syntax.File) bool { return hasWord(file.Source.Text, name) }
+	return !target.isAlias() && resolve.PrimitiveNamed(name) == nil && !slices.ContainsFunc(files, isWritten) &&
+		!slices.ContainsFunc(resolve.Library().Files(), isWritten)
+}
+
+func hasWord(text, word string) bool {
+	for {
+		before, after, found := strings.Cut(text, word)
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !found || !isWordPart(last) && !isWordPart(next) {
+			return found
+		}
+		text = after
+	}
+}
+
 // editsOf returns those of some sorted edits that are in a file.
 func editsOf(src *source.File, edits []Edit) []Edit {
 	first := sort.Search(len(edits), func(i int) bool { return edits[i].Span.File.Path >= src.Path })
@@ -81,11 +108,15 @@ func editsOf(src *source.File, edits []Edit) []Edit {
 
 func moved(path string, moves []Move) string {
 	for _, move := range moves {
-		if rest, ok := strings.CutPrefix(path, move.From); ok && (rest == "" || rest[0] == filepath.Separator) {
-			return move.To + rest
+		if isAtOrBelow(path, move.From) {
+			return move.To + path[len(move.From):]
 		}
 	}
 	return path
+}
+
+func isAtOrBelow(path, place string) bool {
+	return path == place || strings.HasPrefix(path, place+string(filepath.Separator))
 }
 
 func (v *view) duplicates(file *syntax.File) (count int) {
