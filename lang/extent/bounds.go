@@ -94,7 +94,7 @@ func (j *judge) isPlainlyInRange(a *access) bool {
 // signedParts appends the parts of an index that must not be negative, the innermost first: unsigned differences,
 // and signed numbers that are cast to a summand of the whole.
 func signedParts(parts []*Term, t *Term, isSummand bool) []*Term {
-	if t.Kind != constexpr.Expr {
+	if t.Kind != constexpr.Expr || t.Op == constexpr.OpAnd || t.Op == constexpr.OpOr {
 		return parts
 	}
 	isLinear := t.Op == constexpr.OpAdd || t.Op == constexpr.OpSub || t.Op == constexpr.OpMul || keepsIndex(t)
@@ -172,7 +172,7 @@ func (j *judge) satisfy(question *Term) constexpr.Verdict {
 	context := j.assumptions()
 	answer, asked := j.answers[question]
 	if !asked {
-		answer = context.Satisfy(question)
+		answer = context.Satisfy(withDefinitions(question))
 		j.answers[question] = answer
 	}
 	return answer

@@ -11,11 +11,17 @@ func (w *walker) fork(path *step, n syntax.Node, test *Term) (yes, no *step) {
 	if test == nil {
 		return path.thenTesting(unknown, n), path.thenTesting(unknown, n)
 	}
-	if hasValue := constexpr.Requirement(test); hasValue != nil {
-		w.leave(exit{path: path.then(exactly(hasValue).not()), overflows: true})
-		path = path.then(exactly(hasValue))
-	}
+	path = w.require(path, constexpr.Requirement(test))
 	return path.then(exactly(test)), path.then(exactly(constexpr.Not(test)))
+}
+
+// require returns the path that goes on after arithmetic which panics unless a condition, if there is one, holds.
+func (w *walker) require(path *step, hasValue *Term) *step {
+	if hasValue == nil {
+		return path
+	}
+	w.leave(exit{path: path.then(exactly(hasValue).not()), overflows: true})
+	return path.then(exactly(hasValue))
 }
 
 // otherwise returns the path that goes on from start in the runs that neither reach a later step nor take one of
@@ -50,10 +56,8 @@ func (w *walker) test(n syntax.Node, path *step) (yes, no *step) {
 
 // take returns the path on which the pattern and guard of an arm, or of something like one, take a value.
 func (w *walker) take(arm, value syntax.Node, path *step) *step {
-	if l := w.boundBy(arm.Pattern()); l != nil {
-		l.source = value
-	}
-	path, _ = w.fork(path, value, w.matches(arm.Pattern(), w.of(value)))
+	w.declare(arm.Pattern(), value)
+	path, _ = w.fork(path, value, w.matches(arm.Pattern(), value))
 	if arm.Condition().Exists() {
 		path, _ = w.test(arm.Condition(), path)
 	}
@@ -67,9 +71,7 @@ func (w *walker) bind(n syntax.Node, path *step) *step {
 		mark := len(w.exits)
 		return w.otherwise(mark, path, w.take(n, n.Value(), path))
 	}
-	if l := w.boundBy(n.Pattern()); l != nil {
-		l.source = n.Value()
-	}
+	w.declare(n.Pattern(), n.Value())
 	return unreachable
 }
 

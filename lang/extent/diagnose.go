@@ -77,7 +77,7 @@ func (j *judge) outcome(a *access, v verdict) string {
 func (j *judge) isEvident(n syntax.Node) bool {
 	return !j.mentions(n, func(part syntax.Node) bool {
 		l := j.localOf(part)
-		return part.Kind() == syntax.MethodCall || l != nil && l.borrowed
+		return isCall(part) || l != nil && l.borrowed
 	})
 }
 
@@ -97,7 +97,7 @@ func (v *values) isRunTime(n syntax.Node) bool {
 		l := v.localOf(n)
 		return l == nil || !l.source.Exists()
 	}
-	return n.Kind() == syntax.Call || n.Kind() == syntax.MethodCall
+	return isCall(n)
 }
 
 // mentions reports whether a part of n outside const blocks, or of the value of a variable that it reads, has a

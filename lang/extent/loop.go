@@ -1,6 +1,8 @@
 package extent
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/syntax"
 )
@@ -23,8 +25,7 @@ type loop struct {
 // loopOf returns what a For counts through, or nil if it binds no integer that stays as it is.
 func (v *values) loopOf(n syntax.Node, outer *loop) *loop {
 	pattern, source := n.Pattern(), n.Value()
-	enumerates := pattern.Kind() == syntax.TuplePattern && v.libraryMethod(source) == "enumerate"
-	if enumerates {
+	if pattern.Kind() == syntax.TuplePattern && v.enumerates(source) {
 		pattern = pattern.At(0)
 	}
 	counter, typ := v.boundBy(pattern), v.facts.TypeOf(pattern)
@@ -34,16 +35,16 @@ func (v *values) loopOf(n syntax.Node, outer *loop) *loop {
 	variable := constexpr.NewPlaceholder(0, int(v.facts.TargetOf(pattern.Name()).Index), pattern.Name().Text(), typ)
 	l := &loop{variable: variable, leaves: impossible, outer: outer}
 	*counter = local{term: variable, isRead: true, loop: l}
-	if !enumerates {
-		v.readRange(l, source)
-		return l
-	}
-	l.start = constexpr.NewUsize(0)
-	switch v.libraryMethod(source.Value()) {
-	case "iter", "iter_mut", "into_iter":
-		l.end = v.lengthOf(source.Value().Value())
-	}
+	v.readRange(l, source)
 	return l
+}
+
+// enumerates reports whether an iterator yields pairs from enumerate(), perhaps not all or in reverse.
+func (v *values) enumerates(n syntax.Node) bool {
+	for slices.Contains([]string{"rev", "skip", "step_by", "take", "filter"}, v.libraryMethod(n)) {
+		n = n.Value()
+	}
+	return v.libraryMethod(n) == "enumerate"
 }
 
 // readRange reads a range through the adapters that yield only what it does.
@@ -54,21 +55,37 @@ func (v *values) readRange(l *loop, n syntax.Node) {
 		l.start, l.end, l.inclusive = v.of(n.Left()), v.of(n.Right()), n.Is(syntax.Inclusive)
 	case n.Kind() == syntax.Paren, method == "into_iter":
 		v.readRange(l, n.Value())
+	case method == "enumerate":
+		l.start = constexpr.NewUsize(0)
+		if source := v.libraryMethod(n.Value()); source == "iter" || source == "iter_mut" || source == "into_iter" {
+			l.end = v.lengthOf(n.Value().Value())
+		}
 	case method == "rev":
 		v.readRange(l, n.Value())
 		l.reversed, l.sparse = !l.reversed, l.sparse || l.stride != nil
 	case method == "step_by":
 		v.readRange(l, n.Value())
-		stride := v.of(n.At(0))
-		if l.reversed || l.sparse || l.stride != nil || l.start == nil || stride == nil || stride.Type != l.variable.Type {
-			l.sparse = true
-		} else {
+		if stride := v.of(n.At(0)); l.countsUpIn(stride) {
 			l.stride = stride
+		} else {
+			l.sparse = true
 		}
-	case method == "skip", method == "take", method == "filter":
+	case method == "skip":
+		v.readRange(l, n.Value())
+		if count := v.of(n.At(0)); l.countsUpIn(count) {
+			l.start = v.folded(constexpr.NewBinop(constexpr.OpAdd, l.start, count))
+		} else {
+			l.sparse = true
+		}
+	case method == "take", method == "filter", method == "take_while", method == "skip_while":
 		v.readRange(l, n.Value())
 		l.sparse = true
 	}
+}
+
+// countsUpIn reports whether the loop takes each value from a known start, in the type of a known amount.
+func (l *loop) countsUpIn(amount *Term) bool {
+	return !l.reversed && !l.sparse && l.stride == nil && l.start != nil && amount != nil && amount.Type == l.variable.Type
 }
 
 // turn returns the condition that the variable has one of its values.

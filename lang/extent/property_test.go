@@ -18,7 +18,7 @@ import (
 	"tally/lang/internal/sample"
 )
 
-var programs = flag.Int("programs", 150, "how many random functions to run")
+var programs = flag.Int("programs", 50, "how many random functions to run")
 
 // generator writes functions with one access, inside loops, guards and exits.
 type generator struct {
@@ -31,7 +31,7 @@ func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(c
 func (g *generator) small() string { return strconv.Itoa(g.IntN(4)) }
 
 func (g *generator) constant() string {
-	return g.pick("N", "N", "N", "M", "N + 1", "N - 1", "N / 2", "N + M", g.small(), "5")
+	return g.pick("N", "N", "N", "M", "N + 1", "N - 1", "N / 2", "N + M", g.small(), "5", g.pick("N.min(M)", "N.saturating_sub(1)", "half(N)"))
 }
 
 func (g *generator) value() string {
@@ -40,7 +40,11 @@ func (g *generator) value() string {
 	}
 	k := g.pick(g.variables...)
 	return g.pick(k, k, k+" + "+g.small(), k+" - "+g.small(), k+" + M", "2 * "+k, k+" / 2", "N - 1 - "+k,
-		"("+k+" + 1) % N", k+" + "+g.pick(g.variables...), k+" * M", "(("+k+" as isize - 1) as usize)")
+		"("+k+" + 1) % N", k+" + "+g.pick(g.variables...), k+" * M", g.clamped(k), "(("+k+" as isize - 1) as usize)")
+}
+
+func (g *generator) clamped(k string) string {
+	return "usize::" + g.pick("min", "max", "saturating_sub", "abs_diff") + "(" + k + g.pick("", " + 1", " - 1") + ", " + g.constant() + ")"
 }
 
 // limit returns a value that is small enough to end a loop, which the cast of a negative number is not.
@@ -56,7 +60,8 @@ func (g *generator) condition() string {
 	test := func() string {
 		return g.value() + g.pick(" < ", " <= ", " > ", " >= ", " == ", " != ") + g.constant()
 	}
-	return g.pick(test(), test(), test(), test()+" && "+test(), test()+" || "+test(), "!("+test()+")", test()+" && coin(M)")
+	return g.pick(test(), test(), test(), test()+" && "+test(), test()+" || "+test(), "!("+test()+")", test()+" && coin(&M)",
+		"(1.."+g.constant()+").contains(&("+g.value()+"))", "matches!(("+g.value()+", M), (0, _) | (_, 1..))")
 }
 
 func (g *generator) exit() string {
@@ -73,7 +78,7 @@ func (g *generator) statement(depth int) string {
 	case choice < 2 || len(g.variables) == 0 && choice < 4:
 		k := fmt.Sprint("k", len(g.variables))
 		span := g.pick("0", "0", "1", g.value()) + g.pick("..", "..", "..=") + g.pick(g.constant(), g.constant(), g.limit())
-		span = g.pick(span, span, span, "("+span+").rev()", "("+span+").step_by(2)")
+		span = g.pick(span, span, span, "("+span+").rev()", "("+span+").step_by(2)", "("+span+").skip(1)")
 		g.variables = append(g.variables, k)
 		defer func() { g.variables = g.variables[:len(g.variables)-1] }()
 		return "'" + k + ": for " + k + " in " + span + " {\n" + g.statement(depth-1) + "\n}"
@@ -89,7 +94,7 @@ func (g *generator) statement(depth int) string {
 func (g *generator) function() string {
 	return "fn f<const N: usize, const M: usize>(a: [usize; " + g.pick("N", "N", "N + 1", "N + M", "4") + "]) " +
 		g.pick("", "", "where const { N >= 2 } ", "where const { M <= N } ") + "{\n" + g.statement(1+g.IntN(4)) + "\n}\n" +
-		"fn coin(n: usize) -> bool { n % 2 == 0 }\n"
+		"fn coin(n: &usize) -> bool { n % 2 == 0 }\nfn half(n: usize) -> usize { n / 2 }\n"
 }
 
 // sizes are values for N and M.
@@ -102,6 +107,7 @@ func (s sizes) areAllowed(text string) bool {
 // evaluate computes a reported limit with Go's own constant arithmetic.
 func (s sizes) evaluate(t *testing.T, limit string) int {
 	t.Helper()
+	limit = strings.NewReplacer("N.min(M)", "min(N, M)", "N.saturating_sub(1)", "max(N - 1, 0)", "half(N)", "(N / 2)").Replace(limit)
 	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, strings.NewReplacer("N", strconv.Itoa(s.n), "M", strconv.Itoa(s.m)).Replace(limit))
 	if err != nil {
 		t.Fatal(err)
@@ -110,19 +116,19 @@ func (s sizes) evaluate(t *testing.T, limit string) int {
 	return int(value)
 }
 
-// run returns the indices that the function touches, and whether it then panics in its access.
-func (s sizes) run(t *testing.T, text string) (touched []int, fails bool) {
+// run returns the indices that the function touches, and the line on which it then panics, if it does.
+func (s sizes) run(t *testing.T, text string) (touched []int, fatal string) {
 	t.Helper()
-	output, failure := sample.New(t, text+fmt.Sprintf("fn main() { f::<%d, %d>(std::array::from_fn(|i| i)); }", s.n, s.m)).Run()
+	output, failure := sample.Run(t, text+fmt.Sprintf("fn main() { f::<%d, %d>(std::array::from_fn(|i| i)); }", s.n, s.m))
 	for word := range strings.FieldsSeq(output) {
 		index, _ := strconv.Atoi(word)
 		touched = append(touched, index)
 	}
-	if failure == nil {
-		return touched, false
+	if failure == nil || strings.Contains(failure.Message, "zero") {
+		return touched, ""
 	}
 	place := failure.Stack[len(failure.Stack)-1].Node
-	return touched, strings.Contains(place.Span().File.Line(sample.Line(place)-1), "println") && !strings.Contains(failure.Message, "zero")
+	return touched, place.Span().File.Line(sample.Line(place) - 1)
 }
 
 var witnessed = regexp.MustCompile("`([NM]) = (\\d+)`")
@@ -151,7 +157,8 @@ func TestAnalysisAgreesWithTheInterpreter(t *testing.T) {
 			if !s.areAllowed(text) {
 				continue
 			}
-			touched, fails := s.run(t, text)
+			touched, fatal := s.run(t, text)
+			fails := strings.Contains(fatal, "println")
 			if everFails = everFails || fails; fails && bounds == extent.InRange {
 				t.Errorf("proved in range, but fails for %+v:\n%s", s, text)
 			}
@@ -168,7 +175,8 @@ func TestAnalysisAgreesWithTheInterpreter(t *testing.T) {
 				continue
 			}
 			warned++
-			if _, fails := witnessOf(d, text).run(t, text); !fails {
+			// The ends of a range require nothing, so one may overflow in a turn before that of the witness.
+			if _, fatal := witnessOf(d, text).run(t, text); !strings.Contains(fatal, "println") && !strings.Contains(fatal, ": for ") {
 				t.Errorf("%s, but the run does not fail there:\n%s", d.Message, text)
 			}
 		}

@@ -101,6 +101,10 @@ func (r ranges) limit(atom *Term, upper bool) (affine, bool) {
 		return r.monotoneLimit(atom, upper)
 	case !upper:
 		return affine{}, true
+	case clampOf(atom) == "min" && !atom.Args[2].Has(constexpr.HasPlaceholder) && isPlain(atom):
+		return affineOf(atom.Args[2]), true
+	case (clampOf(atom) == "min" || clampOf(atom) == "saturating_sub") && isPlain(atom):
+		return r.extreme(affineOf(atom.Args[1]), true)
 	case atom.Op == constexpr.OpRem && isPlain(atom.Args[1]):
 		return affineOf(atom.Args[1]).Minus(one), true
 	case atom.Op == constexpr.OpBitAnd && isPlain(atom.Args[1]):

@@ -120,6 +120,9 @@ func (s *summarizer) add(a *access, dimension *Dimension) {
 	}
 	interval := s.intervalOf(a, f, extent)
 	if described.Bounds == InRange && a.length != nil {
+		if !interval.IsDefined() && a.index != nil && !a.index.Has(constexpr.HasBound) && !s.stencil {
+			interval = constexpr.NewInterval(affine{}, affineOf(a.length))
+		}
 		interval = context.Clipped(interval, affineOf(a.length))
 	}
 	for i, use := range [...]*touched{&t.read, &t.written} {

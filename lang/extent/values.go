@@ -42,14 +42,6 @@ func (v *values) localOf(name syntax.Node) *local {
 	return nil
 }
 
-// boundBy returns the entry of the variable that a pattern binds as a whole and by value, or nil.
-func (v *values) boundBy(pattern syntax.Node) *local {
-	if pattern.Kind() != syntax.Binding || len(v.facts.AdjustmentsOf(pattern)) > 0 {
-		return nil
-	}
-	return v.localOf(pattern.Name())
-}
-
 // of returns the value of an integer or bool expression, or nil.
 func (v *values) of(n syntax.Node) *Term {
 	typ := v.facts.TypeOf(n)
@@ -83,8 +75,13 @@ func (v *values) read(n syntax.Node, typ *Term) *Term {
 			return v.folded(t)
 		}
 		return v.of(n.Body())
-	case syntax.MethodCall:
-		return v.measured(n)
+	case syntax.Call, syntax.MethodCall:
+		if v.libraryMethod(n) == "contains" {
+			return v.contained(n)
+		} else if length := v.measured(n); length != nil {
+			return length
+		}
+		return v.called(n, typ)
 	case syntax.Unary, syntax.Cast, syntax.Binary:
 		return v.operation(n, typ)
 	}
@@ -139,27 +136,6 @@ func (v *values) named(n syntax.Node, typ *Term) *Term {
 	return nil
 }
 
-// measured reads len() and is_empty().
-func (v *values) measured(call syntax.Node) *Term {
-	switch method := v.libraryMethod(call); method {
-	case "len", "is_empty":
-		length := v.lengthOf(call.Value())
-		if length != nil && method == "is_empty" {
-			return v.folded(constexpr.NewBinop(constexpr.OpEq, length, constexpr.NewUsize(0)))
-		}
-		return length
-	}
-	return nil
-}
-
-// libraryMethod returns the name of the library's method that n calls, if it does.
-func (v *values) libraryMethod(n syntax.Node) string {
-	if def := v.facts.TargetOf(n.Name()).Def; n.Kind() == syntax.MethodCall && def != nil && def.Library {
-		return def.Name
-	}
-	return ""
-}
-
 // lengthOf returns the length of an array, or in a stencil that of a slice or Vec that cannot change, or nil.
 func (v *values) lengthOf(n syntax.Node) *Term {
 	t := sequenceOf(v.facts, n)
@@ -190,53 +166,4 @@ func sequenceOf(facts *model.Facts, n syntax.Node) *Term {
 		}
 	}
 	return nil
-}
-
-// matches returns the condition under which a pattern takes a value, or nil if that is not known.
-func (v *values) matches(pattern syntax.Node, value *Term) *Term {
-	compare := func(op constexpr.Op, bound *Term) *Term {
-		if value == nil || bound == nil {
-			return nil
-		}
-		return v.folded(constexpr.NewBinop(op, value, bound))
-	}
-	switch pattern.Kind() {
-	case syntax.Underscore:
-		return constexpr.True
-	case syntax.Binding:
-		if v.facts.TargetOf(pattern.Name()).Kind != model.ToLocal && value != nil {
-			return compare(constexpr.OpEq, v.named(pattern.Name(), value.Type))
-		} else if pattern.Pattern().Exists() {
-			return v.matches(pattern.Pattern(), value)
-		} else if v.facts.TargetOf(pattern.Name()).Kind == model.ToLocal {
-			return constexpr.True
-		}
-		return nil
-	case syntax.RangePattern:
-		above, below, op := constexpr.True, constexpr.True, constexpr.OpLt
-		if pattern.Is(syntax.Inclusive) {
-			op = constexpr.OpLe
-		}
-		if pattern.Left().Exists() {
-			above = compare(constexpr.OpGe, v.of(pattern.Left()))
-		}
-		if pattern.Right().Exists() {
-			below = compare(op, v.of(pattern.Right()))
-		}
-		if above == nil || below == nil {
-			return nil
-		}
-		return constexpr.And(above, below)
-	case syntax.OrPattern:
-		some := constexpr.False
-		for _, alternative := range pattern.Items() {
-			taken := v.matches(alternative, value)
-			if taken == nil || some.Size > maxTermSize {
-				return nil
-			}
-			some = constexpr.Or(some, taken)
-		}
-		return some
-	}
-	return compare(constexpr.OpEq, v.of(pattern))
 }

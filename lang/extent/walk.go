@@ -42,7 +42,7 @@ type exit struct {
 	// to is the loop or block that is left or continued, and zero for the function.
 	to        syntax.ID
 	continues bool
-	// overflows marks a panic in the arithmetic of a test. It is no way out that the author means to be taken, so
+	// overflows marks a panic in arithmetic. It is no way out that the author means to be taken, so
 	// it does not hide what follows its loop.
 	overflows bool
 }
@@ -79,7 +79,7 @@ func (w *walker) visit(n syntax.Node, path *step) *step {
 		return w.visit(n.Value(), path)
 	case syntax.Binary:
 		if n.Op() != constexpr.OpAnd && n.Op() != constexpr.OpOr {
-			return w.visit(n.Right(), w.visit(n.Left(), path))
+			return w.require(w.visit(n.Right(), w.visit(n.Left(), path)), w.nonZeroDivisor(n))
 		}
 		w.test(n, path)
 	case syntax.Let:
@@ -136,11 +136,7 @@ func (w *walker) stop(n syntax.Node, path *step) *step {
 		w.borrow(n.Left())
 		w.borrow(n.Right())
 		path = w.visit(n.Right(), w.visit(n.Left(), path))
-		var test *Term
-		if left, right := w.of(n.Left()), w.of(n.Right()); left != nil && right != nil {
-			test = w.folded(constexpr.NewBinop(n.Op(), left, right))
-		}
-		path, failing = w.fork(path, n, test)
+		path, failing = w.fork(path, n, w.compare(n.Op(), w.of(n.Left()), w.of(n.Right())))
 		w.visit(n.Message(), failing)
 	default:
 		switch path = w.children(n, path); {
@@ -156,16 +152,36 @@ func (w *walker) stop(n syntax.Node, path *step) *step {
 	return path
 }
 
-// mayAssert reports whether n is a call that looks like a check of the program's own: it gives nothing back, and
-// takes a condition or only generic arguments.
+// mayAssert reports whether n is a call that looks like a check: it unwraps, or it gives nothing back and takes a
+// condition or nothing that it could change.
 func (w *walker) mayAssert(n syntax.Node) bool {
-	if n.Kind() != syntax.Call || w.facts.TypeOf(n) != constexpr.Unit {
+	switch method := w.libraryMethod(n); {
+	case method != "":
+		return method == "unwrap" || method == "expect"
+	case !isCall(n) || w.facts.TypeOf(n) != constexpr.Unit:
 		return false
-	}
-	if n.Len() == 0 {
+	case n.Len() > 0:
+		return w.facts.TypeOf(n.At(0)) == constexpr.Bool.Type()
+	case n.Kind() == syntax.Call:
 		return constexpr.FlagsOf(w.facts.TargetOf(n.Callee()).Args)&constexpr.HasParam != 0
 	}
-	return w.facts.TypeOf(n.At(0)) == constexpr.Bool.Type()
+	receiver := w.facts.TypeOf(n.Value())
+	if steps := w.facts.AdjustmentsOf(n.Value()); len(steps) > 0 {
+		receiver = steps[len(steps)-1].Type
+	}
+	return receiver.Has(constexpr.HasParam) && !receiver.Mutable
+}
+
+// nonZeroDivisor returns the condition that a const parameter by which n divides is not zero, or nil.
+func (w *walker) nonZeroDivisor(n syntax.Node) *Term {
+	if n.Op() != constexpr.OpDiv && n.Op() != constexpr.OpRem {
+		return nil
+	}
+	divisor := w.of(n.Right())
+	if divisor == nil || divisor.Kind != constexpr.Param {
+		return nil
+	}
+	return constexpr.NewBinop(constexpr.OpNe, divisor, constexpr.NewValue(divisor.Type, constexpr.Bits{}))
 }
 
 func (w *walker) leave(e exit) {

@@ -53,6 +53,17 @@ func Check(tb testing.TB, text string, lints bool) (diagnostics []*diag.Diagnost
 	return diagnostics
 }
 
+// Run runs the main function of a text, and returns what it prints and its panic, if any.
+func Run(tb testing.TB, text string) (output string, failure *model.Failure) {
+	var out strings.Builder
+	read(tb, text, false, func(s *workspace.Snapshot) {
+		if err := s.Run(path, &out); err != nil && (!errors.As(err, &failure) || failure.Reported()) {
+			tb.Errorf("cannot run: %v\n%s\n%s", err, List(s.Diagnostics(path)), text)
+		}
+	})
+	return out.String(), failure
+}
+
 // New returns the program with a text.
 func New(tb testing.TB, text string) *Program {
 	// A snapshot lasts as long as its reading, so that is kept waiting until the test ends.
@@ -86,15 +97,6 @@ func (p *Program) Def(name string) *resolve.Def {
 
 // Diagnostics returns what `tally check` reports.
 func (p *Program) Diagnostics() []*diag.Diagnostic { return p.snapshot.Diagnostics(path) }
-
-// Run runs main, and returns what it prints and its panic, if any.
-func (p *Program) Run() (output string, failure *model.Failure) {
-	var out strings.Builder
-	if err := p.snapshot.Run(path, &out); err != nil && (!errors.As(err, &failure) || failure.Reported()) {
-		p.tb.Fatalf("cannot run: %v\n%s\n%s", err, List(p.Diagnostics()), p.Text)
-	}
-	return out.String(), failure
-}
 
 // Apply returns the program that the fixes lead to.
 func (p *Program) Apply(fixes ...diag.Fix) *Program {
