@@ -97,10 +97,12 @@ func (p *Program) rank(u *unit) {
 // Touch takes note of an edit of a file. It reports whether names may have changed, and so Arrange must follow.
 func (p *Program) Touch(file *syntax.File, changes syntax.Changes) bool {
 	u := p.byFile[file]
-	u.stale = u.stale || changes.Outline || slices.ContainsFunc(changes.Bodies, holdsItems) ||
+	u.stale = u.stale || changes.Outline || slices.ContainsFunc(changes.Bodies, mayHoldItems) ||
 		slices.ContainsFunc(changes.Headers, u.changesNames)
 	return u.stale
 }
+
+func mayHoldItems(item *syntax.Item) bool { return holdsItems(item) || item.Root().Kind() == syntax.Mod }
 
 func holdsItems(item *syntax.Item) bool { return len(item.Nested()) > 0 }
 

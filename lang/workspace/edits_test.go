@@ -106,7 +106,8 @@ func TestAfterAnyEditsAndCancellationsAnswersEqualThoseOfAFreshLoad(t *testing.T
 					continue
 				}
 				if diff := cmp.Diff(s.fresh().answers(), s.answers()); diff != "" {
-					t.Fatalf("%s, seed %d: -fresh +edited:\n%s\nbefore:\n%s\nafter:\n%s", root, seed, diff, before, s.texts[path])
+					t.Errorf("%s, seed %d: -fresh +edited:\n%s\nbefore:\n%s\nafter:\n%s", root, seed, diff, before, s.texts[path])
+					break
 				}
 			}
 		}

@@ -44,7 +44,8 @@ func declarationsIn(file *syntax.File) []declaration {
 
 // noteModules takes note of an edit, and reports whether it may change which files the file declares.
 func (f *file) noteModules(changes syntax.Changes) bool {
-	if !changes.Outline && len(changes.Headers) == 0 {
+	isModule := func(item *syntax.Item) bool { return item.Root().Kind() == syntax.Mod }
+	if !changes.Outline && len(changes.Headers) == 0 && !slices.ContainsFunc(changes.Bodies, isModule) {
 		return false
 	}
 	old := f.modules
