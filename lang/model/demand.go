@@ -16,6 +16,15 @@ type Declarations interface {
 	// Predicates returns all that def assumes and its users prove, its parent's included.
 	Predicates(def *resolve.Def) []Predicate
 	Discriminants(enum *resolve.Def) *Discriminants
+	// IsAcyclic reports whether following check.Mentions from def meets no cycle.
+	IsAcyclic(def *resolve.Def) bool
+	// Index files, for a head, the impls of a trait, or the inherent items that have the name of the given one.
+	Index(def *resolve.Def, head resolve.Head) Index
+}
+
+// Index finds among many impls, or items of impls, those whose headers look like a given one.
+type Index interface {
+	Like(header []*Term) []*resolve.Def
 }
 
 // Bodies answers with the checked body of a function, constant or static, or nil if it has none.

@@ -121,6 +121,26 @@ func (db *database) Discriminants(enum *resolve.Def) *model.Discriminants {
 	return db.ask(question{kind: discriminantsOf, def: enum}).(*model.Discriminants)
 }
 
+func (db *database) IsAcyclic(def *resolve.Def) bool {
+	return db.ask(question{kind: acyclicityOf, def: def}).(bool)
+}
+
+func (db *database) Index(def *resolve.Def, head resolve.Head) model.Index {
+	asked := question{kind: indexOf, def: def, index: int32(head.Kind)<<8 | int32(head.Prim)}
+	if head.Def != nil {
+		asked.term = constexpr.NewAdt(head.Def)
+	}
+	return db.ask(asked).(*traits.Index)
+}
+
+// head returns what Index has packed into a question.
+func (q *question) head() resolve.Head {
+	if q.term != nil {
+		return resolve.HeadOf(q.term)
+	}
+	return resolve.Head{Kind: constexpr.Kind(q.index >> 8), Prim: constexpr.Primitive(q.index)}
+}
+
 func (db *database) Body(def *resolve.Def) *model.Facts {
 	if def.Kind != resolve.Fn && def.Kind != resolve.Const && def.Kind != resolve.Static {
 		return nil

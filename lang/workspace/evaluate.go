@@ -33,6 +33,26 @@ func (s *Snapshot) Constant(def *resolve.Def, args []*model.Term) (*interp.Value
 	return result.value, result.failure
 }
 
+// evaluateOperands asks for the constants that a constant of straight code names. The interpreter would ask for them
+// too, but from far down the stack, and a long chain of constants would take several times the memory.
+func (db *database) evaluateOperands(def *resolve.Def) {
+	facts := db.Body(def)
+	if def.Library || facts == nil || facts.Broken {
+		return
+	}
+	tree := def.Node().Tree()
+	for id := range syntax.ID(tree.Len()) {
+		if kind := tree.Node(id).Kind(); kind == syntax.Closure || kind == syntax.Block {
+			return
+		}
+	}
+	for _, target := range facts.Targets {
+		if target.Kind == model.ToDef && target.Def.Kind == resolve.Const && target.Def.Plain {
+			db.get(valueOf, target.Def)
+		}
+	}
+}
+
 // Expression returns the value of a node that reads no local from outside itself, with args for the generics of
 // facts.Def. It is not remembered. In an impatient workspace a slow one is given up, with the failure [Pending].
 func (s *Snapshot) Expression(facts *model.Facts, node syntax.Node, args []*model.Term) (*interp.Value, *model.Failure) {

@@ -11,6 +11,7 @@ import (
 	"tally/lang/interp"
 	"tally/lang/memo"
 	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/traits"
 )
 
@@ -30,6 +31,8 @@ const (
 	defaultOf
 	discriminantsOf
 	definitionOf
+	acyclicityOf
+	indexOf
 	genericValueOf
 	operationOf
 	resolutionOf
@@ -56,6 +59,8 @@ var kinds = [...]struct {
 	defaultOf:       {name: "default"},
 	discriminantsOf: {name: "discriminants"},
 	definitionOf:    {name: "definition"},
+	acyclicityOf:    {"acyclicity", memo.Recursive},
+	indexOf:         {name: "index"},
 	genericValueOf:  {"value", memo.Nests},
 	operationOf:     {"operation", memo.Nests},
 	resolutionOf:    {"resolution", memo.Nests},
@@ -119,7 +124,15 @@ func (r rules) Compute(n *memo.Node) any {
 		return (*model.Facts)(nil)
 	case definitionOf:
 		return check.Definition(db, def, db.Whole(def))
+	case acyclicityOf:
+		return !slices.ContainsFunc(check.Mentions(db, def), func(next *resolve.Def) bool { return !db.IsAcyclic(next) })
+	case indexOf:
+		if def.Kind == resolve.Trait {
+			return traits.NewIndex(db, db.Impls(def, q.head()))
+		}
+		return traits.NewIndex(db, db.Inherent(q.head(), def.Name))
 	case valueOf, genericValueOf:
+		db.evaluateOperands(def)
 		return db.evaluate(interp.Constant(def, q.args()), 0, nil)
 	case operationOf:
 		return db.evaluate(interp.Operation(q.term), 0, nil)
@@ -158,6 +171,10 @@ func (r rules) Fallback(n *memo.Node) any {
 		return broken
 	case definitionOf:
 		return (*model.Term)(nil)
+	case acyclicityOf:
+		return false
+	case indexOf:
+		return traits.NewIndex(r.db, nil)
 	case valueOf, genericValueOf, operationOf:
 		return reported
 	case resolutionOf:
