@@ -3,6 +3,7 @@ package workspace
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"tally/lang/diag"
 	"tally/lang/resolve"
@@ -19,12 +20,21 @@ func (p *program) withoutAllowed(file *syntax.File, found []*diag.Diagnostic) []
 		outer = append(appendAttributes(outer, module.Node()), module.InnerAttributes()...)
 	}
 	// Most files have no such attribute, and are spared a search of their trees.
-	hasOwn := strings.Contains(file.Source.Text, "allow")
+	hasOwn := mayAllow(file.Source.Text)
 	return slices.DeleteFunc(found, func(d *diag.Diagnostic) bool {
 		silencing := func(attribute syntax.Node) bool { return silences(attribute, d.Code) }
 		return d.Severity == diag.Warning && (slices.ContainsFunc(outer, silencing) ||
 			hasOwn && slices.ContainsFunc(p.attributesAround(file.NodeAt(d.Place.Span().Start)), silencing))
 	})
+}
+
+func mayAllow(text string) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, "allow"); text != "" && !unicode.IsLetter(rune(text[0])) && text[0] != '_' {
+			return true
+		}
+	}
+	return false
 }
 
 // attributesAround returns the attributes that hold for a node within its file.
