@@ -16,7 +16,7 @@ func (c Context) Prove(condition *Term) Verdict {
 // Proves reports whether Prove would answer Proved. It is cheaper, and evaluates no call at values of its own choice,
 // as it looks for no counterexample.
 func (c Context) Proves(condition *Term) bool {
-	return c.plainly(condition) || c.satisfy(Not(condition), false).Answer == Refuted
+	return c.plainly(condition) || !c.plainlyFails(condition) && c.satisfy(Not(condition), false).Answer == Refuted
 }
 
 // Equal decides whether two constants are equal for all values that the assumptions allow.

@@ -26,7 +26,7 @@ func (d *declaration) checkOverlap() {
 	if head.Kind == constexpr.Projection {
 		head = resolve.Head{}
 	}
-	for _, earlier := range d.db.Impls(trait, head) {
+	for _, earlier := range traits.ImplsLike(d.db, trait, head, signature.TraitArgs) {
 		overlap := d.overlapWith(earlier)
 		if overlap == nil {
 			continue
@@ -64,7 +64,7 @@ func (d *declaration) checkInherentOverlap(self *Term) {
 		if item.Name == "" || item.Name == "_" {
 			continue
 		}
-		for _, other := range d.db.Inherent(resolve.HeadOf(self), item.Name) {
+		for _, other := range traits.InherentLike(d.db, self, item.Name) {
 			overlap := d.overlapWith(other.Parent)
 			if overlap == nil {
 				continue

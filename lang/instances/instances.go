@@ -122,15 +122,15 @@ func Visit(db Program, def *resolve.Def, args []*model.Term) *Outcome {
 	if f := v.locals(); f != nil && !f.failure.Reported() {
 		return &Outcome{fault: f}
 	}
-	if len(recursive) > 0 {
-		return &Outcome{recursive: recursive}
-	}
 	// A constant is evaluated last, as it may enter what has failed above.
 	if def.Kind == resolve.Const {
 		named := constexpr.NewNamed(db.Instantiate(db.Signature(def).Type, args), def, args...)
 		if _, failure := db.Evaluate(named); failure != nil && !failure.Reported() {
 			return &Outcome{fault: &fault{failure: failure}}
 		}
+	}
+	if len(recursive) > 0 {
+		return &Outcome{recursive: recursive}
 	}
 	return nil
 }

@@ -34,6 +34,27 @@ type token struct {
 // indexedTokens is how much of a header the index reads.
 const indexedTokens = 32
 
+// fewImpls is how many impls are quicker to go through than to look up.
+const fewImpls = 24
+
+// ImplsLike returns a trait's impls for a head, leaving out many of those that cannot fit a header.
+func ImplsLike(db model.Program, trait *resolve.Def, head resolve.Head, header []*Term) []*resolve.Def {
+	if impls := db.Impls(trait, head); len(impls) <= fewImpls {
+		return impls
+	}
+	return db.Index(trait, head).Like(header)
+}
+
+// InherentLike returns the inherent items with a name, leaving out many of those that cannot belong to a type.
+func InherentLike(db model.Program, self *Term, name string) []*resolve.Def {
+	head := resolve.HeadOf(self)
+	items := db.Inherent(head, name)
+	if len(items) <= fewImpls || name == "" {
+		return items
+	}
+	return db.Index(items[0], head).Like([]*Term{self})
+}
+
 // NewIndex files impls, or items of inherent impls.
 func NewIndex(db model.Declarations, defs []*resolve.Def) *Index {
 	x := &Index{defs: defs}

@@ -232,7 +232,7 @@ func noteReason(d *diag.Diagnostic, verdict constexpr.Verdict) {
 
 // explainImpls says, of the first few impls whose headers fit, what else they need.
 func (s *Solver) explainImpls(d *diag.Diagnostic, trait *resolve.Def, args []*Term) {
-	for _, c := range s.candidates(trait, args) {
+	for _, c := range s.candidates(nil, trait, args) {
 		if len(d.Notes)+len(d.Related) >= 3 {
 			return
 		}

@@ -107,21 +107,10 @@ func (s *Solver) exhausted(args []*Term, flags constexpr.Flags) bool {
 		return false
 	case flags&constexpr.Open == 0:
 		return depth > maxDepth
-	case s.shrinks(args[0]):
-		return false
 	}
 	return s.Site.depth > maxOpenDepth || slices.ContainsFunc(args, func(t *Term) bool {
 		return t.Has(constexpr.HasComputation) && t.Has(constexpr.Generic)
 	})
-}
-
-// shrinks reports whether a type is smaller than the subject of the goal that led to it, as a part of that is.
-func (s *Solver) shrinks(self *Term) bool {
-	if s.Site.depth > maxDepth || s.Site.parent == nil {
-		return false
-	}
-	outer := s.Site.parent.site.parent
-	return outer != nil && outer.Def != nil && self.Size < outer.Args[0].Size
 }
 
 // weigh prefers assumptions to impls, as Rust does. With unknowns in the goal it looks for the one candidate that
@@ -160,12 +149,13 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 	if result.likelihood > Conditional {
 		return result
 	}
-	candidates := s.candidates(trait, args)
-	if open && viable == 0 && len(candidates) == 1 && args[0].Kind != constexpr.Infer {
-		// Confirming it will find what trying it would.
-		return choice{candidates[0], Undecided, true, constexpr.True}
-	}
-	for _, c := range candidates {
+	var room [8]candidate
+	candidates := s.candidates(room[:0], trait, args)
+	for i, c := range candidates {
+		if open && result.likelihood == Impossible && i == len(candidates)-1 && args[0].Kind != constexpr.Infer {
+			// Confirming it will find what trying it would, and doing both at each level takes exponential time.
+			return choice{c, Undecided, true, constexpr.True}
+		}
 		if consider(c) {
 			break
 		}
@@ -173,9 +163,9 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 	return result
 }
 
-// candidates lists the impls, written or supplied, whose headers look like the goal.
-func (s *Solver) candidates(trait *resolve.Def, args []*Term) []candidate {
-	var list []candidate
+// candidates fills a list with the impls, written or supplied, whose headers look like the goal. Blanket impls, which
+// are the likeliest to fail, come first.
+func (s *Solver) candidates(list []candidate, trait *resolve.Def, args []*Term) []candidate {
 	if s.isSupplied(trait, args[0]) {
 		list = append(list, candidate{})
 		// A type that derives a comparison with itself may have written ones with other types.
@@ -183,8 +173,14 @@ func (s *Solver) candidates(trait *resolve.Def, args []*Term) []candidate {
 			return list
 		}
 	}
-	for _, impl := range s.implsFor(trait, args[0]) {
-		if header := s.db.Signature(impl).TraitArgs; s.mayMatchAll(header, args) {
+	blanket := 0
+	for _, impl := range s.implsFor(trait, args) {
+		switch header := s.db.Signature(impl).TraitArgs; {
+		case !s.mayMatchAll(header, args):
+		case header[0].Kind == constexpr.Param:
+			list = slices.Insert(list, blanket, candidate{impl: impl})
+			blanket++
+		default:
 			list = append(list, candidate{impl: impl})
 		}
 	}
@@ -196,9 +192,10 @@ func (s *Solver) mayMatchAll(patterns, args []*Term) bool {
 }
 
 // implsFor looks an open literal's impls up by each type that it might become.
-func (s *Solver) implsFor(trait *resolve.Def, self *Term) []*resolve.Def {
+func (s *Solver) implsFor(trait *resolve.Def, args []*Term) []*resolve.Def {
+	self := args[0]
 	if self.Kind != constexpr.Infer {
-		return s.db.Impls(trait, resolve.HeadOf(self))
+		return ImplsLike(s.db, trait, resolve.HeadOf(self), args)
 	}
 	var impls []*resolve.Def
 	for p := constexpr.I8; p <= constexpr.F64; p++ {

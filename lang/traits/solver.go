@@ -284,9 +284,11 @@ func (s *Solver) step(g *goal) outcome {
 	if g.Kind == waits {
 		return outcomeOf(g.resume(), stalls)
 	}
-	s.Site.parent, s.Site.depth = g, g.site.depth+1
 	if g.Flags()&constexpr.HasInfer != 0 {
 		g.Predicate = g.Map(s.Resolve)
+	}
+	if s.Site.parent = g; !g.shrinks() {
+		s.Site.depth++
 	}
 	flags := g.Flags()
 	switch {
@@ -310,6 +312,13 @@ func (s *Solver) step(g *goal) outcome {
 		return outcomeOf(NonStructural(s.db, g.Term) == nil, fails)
 	}
 	return s.condition(g)
+}
+
+// shrinks reports whether a goal is about a smaller type than the one that led to it. That cannot go on for ever,
+// so it does not count as depth.
+func (g *goal) shrinks() bool {
+	outer := g.site.parent
+	return g.Kind == model.Implements && outer != nil && outer.Kind == model.Implements && g.Args[0].Size < outer.Args[0].Size
 }
 
 // excuse passes a goal that mentions a reported error, and keeps its unknowns from causing more.
