@@ -114,6 +114,7 @@ func selfRequirement(db model.Program, impl *resolve.Def) syntax.Node {
 			return false
 		}
 		s := traits.Within(db, nil)
+		defer s.Release()
 		provided, asked := constexpr.NewTuple(signature.TraitArgs...), constexpr.NewTuple(args[:len(signature.TraitArgs)]...)
 		return s.Try(func() bool { return s.Equate(syntax.Node{}, provided, asked) }) == traits.Certain
 	}

@@ -27,16 +27,20 @@ func Declaration(db model.Program, def *resolve.Def) []*diag.Diagnostic {
 		return nil
 	}
 	d := declaration{db: db, def: def, node: db.Syntax(def)}
-	for _, facts := range HeaderFacts(db, def) {
+	var room [4]*model.Facts
+	stated := appendStated(room[:0], db, def)
+	for _, facts := range appendUnstated(stated, db, def) {
 		d.diagnostics = append(d.diagnostics, facts.Diagnostics...)
 	}
 	d.checkParameters()
 	d.checkTypeIsGiven()
-	if d.checkCycles() {
+	if (!def.Plain || def.Kind == resolve.Alias) && d.checkCycles() {
 		return d.diagnostics
 	}
-	d.proveDemands()
-	d.checkContradiction()
+	d.proveDemands(stated)
+	if !def.Plain {
+		d.checkContradiction()
+	}
 	switch {
 	case def.Kind == resolve.Impl:
 		d.checkImpl()
@@ -105,7 +109,7 @@ func (d *declaration) checkTypeIsGiven() {
 }
 
 // proveDemands proves, from what the item assumes, all that the parts of its header require.
-func (d *declaration) proveDemands() {
+func (d *declaration) proveDemands(stated []*model.Facts) {
 	var s *traits.Solver
 	solver := func() *traits.Solver {
 		if s == nil {
@@ -119,7 +123,7 @@ func (d *declaration) proveDemands() {
 			solver().Require(p.Origin, p)
 		}
 	}
-	for _, facts := range statedFacts(d.db, d.def) {
+	for _, facts := range stated {
 		for _, demand := range facts.Demands {
 			solver().Site.Statement = demand.Node.ID()
 			switch {
@@ -177,10 +181,7 @@ func (d *declaration) checkContradiction() {
 			}
 		}
 	}
-	if !at.Exists() || !traits.Context(d.db, d.def, nil).Proves(constexpr.False) || diag.HasErrors(d.diagnostics) {
-		return
-	}
-	if d.def.IsAssociated() && traits.Context(d.db, d.def.Parent, nil).Proves(constexpr.False) {
+	if !at.Exists() || diag.HasErrors(d.diagnostics) || !isVoid(d.db, d.def) || d.def.IsAssociated() && isVoid(d.db, d.def.Parent) {
 		return
 	}
 	warning := d.add(diag.Warningf(diag.WhereContradiction, at, "no values meet these assumptions, so this %s can never be used", d.def.Kind))
@@ -189,6 +190,13 @@ func (d *declaration) checkContradiction() {
 			warning.Relatef(p.Origin, "assumes `%s`", p.Condition)
 		}
 	}
+}
+
+// isVoid reports whether an item's assumptions contradict each other.
+func isVoid(db model.Program, def *resolve.Def) bool {
+	s := traits.Within(db, def)
+	defer s.Release()
+	return s.Context(nil).Proves(constexpr.False)
 }
 
 func (d *declaration) checkFields() {

@@ -208,6 +208,7 @@ func (d *declaration) differenceFrom(declared *resolve.Def, traitArgs []*Term) s
 		d.finish(s)
 		return ""
 	}
+	defer s.Release()
 	for i, t := range append(slices.Clip(own.Inputs), own.Type) {
 		expected := wanted.Type
 		if i < len(own.Inputs) {

@@ -134,7 +134,11 @@ func HeaderFacts(db model.Program, def *resolve.Def) []*model.Facts {
 	if !hasHeader(def) {
 		return nil
 	}
-	all := statedFacts(db, def)
+	return appendUnstated(appendStated(nil, db, def), db, def)
+}
+
+// appendUnstated adds the facts of an item's defaults and discriminants.
+func appendUnstated(all []*model.Facts, db model.Program, def *resolve.Def) []*model.Facts {
 	generics := db.Generics(def)
 	for i := generics.Inherited; i < generics.Inherited+generics.Written; i++ {
 		if generics.Nodes[i].Value().Exists() {
@@ -147,9 +151,9 @@ func HeaderFacts(db model.Program, def *resolve.Def) []*model.Facts {
 	return all
 }
 
-// statedFacts returns the facts of the parts of a header that hold wherever the item is used, unlike its defaults.
-func statedFacts(db model.Program, def *resolve.Def) []*model.Facts {
-	all := appendFacts(make([]*model.Facts, 0, 3), db.Generics(def).Facts)
+// appendStated adds the facts of the parts of a header that hold wherever the item is used, unlike its defaults.
+func appendStated(all []*model.Facts, db model.Program, def *resolve.Def) []*model.Facts {
+	all = appendFacts(all, db.Generics(def).Facts)
 	return appendFacts(appendFacts(all, db.Clauses(def).Facts), db.Signature(def).Facts)
 }
 

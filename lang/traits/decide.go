@@ -87,6 +87,7 @@ func Projected(db model.Program, alias *resolve.Def) (members []*resolve.Def) {
 		return nil
 	}
 	s, own := Within(db, alias), constexpr.NewTuple(Header(db, alias.Parent)...)
+	defer s.Release()
 	constexpr.Walk(declared, func(part *Term) bool {
 		const unclear = constexpr.HasProjection | constexpr.HasComputation | constexpr.HasError
 		if part.Kind != constexpr.Projection || constexpr.FlagsOf(part.Args)&unclear != 0 {

@@ -104,7 +104,19 @@ func (s *Solver) project(item *resolve.Def, args []*Term) (*Term, outcome) {
 			return nil, fails
 		}
 	}
-	return s.projectAnew(item, args)
+	// Only nested types ask again and again, and a constant that is worked out has a goal at each of its uses.
+	if len(args[0].Args) == 0 || constexpr.FlagsOf(args)&constexpr.HasComputation != 0 {
+		return s.projectAnew(item, args)
+	}
+	question := s.question(item, args)
+	if value := s.confirmed.answers[question]; value != nil {
+		return value, holds
+	}
+	value, result := s.projectAnew(item, args)
+	if result == holds && !value.Has(constexpr.HasComputation) {
+		s.confirmed.remember(question, value)
+	}
+	return value, result
 }
 
 func (s *Solver) projectAnew(item *resolve.Def, args []*Term) (*Term, outcome) {

@@ -9,16 +9,20 @@ import (
 
 // Within returns a solver with the assumptions of an item, or with none if it is nil.
 func Within(db model.Program, item *resolve.Def) *Solver {
-	if item == nil {
-		return NewSolver(db, nil)
+	return NewSolver(db, assumptionsOf(db, item))
+}
+
+func assumptionsOf(db model.Program, item *resolve.Def) func() []model.Predicate {
+	if item == nil || item.Plain {
+		return nil
 	}
-	return NewSolver(db, func() []model.Predicate {
+	return func() []model.Predicate {
 		if item.Kind == resolve.Trait {
 			self := model.Predicate{Kind: model.Implements, Def: item, Args: db.Generics(item).Params}
 			return append([]model.Predicate{self}, db.Predicates(item)...)
 		}
 		return db.Predicates(item)
-	})
+	}
 }
 
 // Instantiate substitutes concrete args into t, resolves its projections and evaluates its constants.
@@ -65,12 +69,15 @@ func Resolve(db model.Program, def *resolve.Def, args []*Term) model.Instance {
 
 // Implements reports whether args[0] implements a trait, under an item's assumptions.
 func Implements(db model.Program, within, trait *resolve.Def, args ...*Term) bool {
-	return Within(db, within).MayImplement(trait, args...) != Impossible
+	s := Within(db, within)
+	defer s.Release()
+	return s.MayImplement(trait, args...) != Impossible
 }
 
 // Context returns the prover with what is assumed in a branch of an item.
 func Context(db model.Program, within *resolve.Def, guard *model.Guard) constexpr.Context {
-	return Within(db, within).Context(guard)
+	// The context keeps its solver, which therefore is not one of the spare ones, whose memory would go with it.
+	return (&Solver{db: db, env: environment{source: assumptionsOf(db, within)}}).Context(guard)
 }
 
 // Fold evaluates a concrete constant as it is written.

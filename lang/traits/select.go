@@ -44,6 +44,13 @@ func (s *Solver) implements(g *goal) outcome {
 			return result
 		}
 	}
+	// A goal of the library cannot lead back to itself, so it may count as proved while its needs are pending.
+	var question guarded
+	if g.Def.Library && len(g.Args[0].Args) > 0 && g.Flags()&constexpr.HasInfer != 0 {
+		if question = s.question(g.Def, g.Args); s.confirmed.answers[question] != nil {
+			return holds
+		}
+	}
 	chosen := s.choose(g.Def, g.Args)
 	switch {
 	case chosen.likelihood == Impossible && slices.ContainsFunc(g.Args, s.HasBrokenBound):
@@ -56,6 +63,9 @@ func (s *Solver) implements(g *goal) outcome {
 		return stalls
 	}
 	_, ok := s.confirm(chosen.candidate, g.Def, g.Args)
+	if ok && question.term != nil && chosen.impl != nil && chosen.impl.Library {
+		s.confirmed.remember(question, constexpr.Unit)
+	}
 	return outcomeOf(ok, fails)
 }
 

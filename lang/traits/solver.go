@@ -31,7 +31,8 @@ type Solver struct {
 	Lenient bool
 	trial   trial
 	// settled remembers the trait goals without unknowns.
-	settled map[guarded]choice
+	settled   map[guarded]choice
+	confirmed confirmed
 	// hypotheses are the claims being proved by induction, and induced remembers which could be.
 	hypotheses []hypothesis
 	induced    map[guarded]*hypothesis
@@ -117,6 +118,7 @@ var spareSolvers = sync.Pool{New: func() any { return new(Solver) }}
 // Release lets another solver use the memory of this one, which must not be used again. It is optional.
 func (s *Solver) Release() {
 	clear(s.unknowns)
+	s.confirmed.keep(0)
 	if len(s.watchers) > keptEntries || len(s.settled) > keptEntries {
 		s.watchers, s.settled = nil, nil
 	}
@@ -124,10 +126,13 @@ func (s *Solver) Release() {
 	clear(s.settled)
 	clear(s.trial.inProgress)
 	*s = Solver{
-		table:   table{unknowns: s.unknowns[:0], trail: s.trail[:0]},
-		agenda:  agenda{queue: s.queue[:0], watchers: s.watchers, stalled: s.stalled[:0], goals: s.goals[:0]},
-		trial:   trial{inProgress: s.trial.inProgress},
-		settled: s.settled,
+		table:     table{unknowns: s.unknowns[:0], trail: s.trail[:0]},
+		agenda:    agenda{queue: s.queue[:0], watchers: s.watchers, stalled: s.stalled[:0], goals: s.goals[:0]},
+		trial:     trial{inProgress: s.trial.inProgress},
+		report:    report{Evaluated: s.Evaluated[:0]},
+		env:       environment{bounds: s.env.bounds[:0], conditions: s.env.conditions[:0]},
+		settled:   s.settled,
+		confirmed: s.confirmed,
 	}
 	spareSolvers.Put(s)
 }

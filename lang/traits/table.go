@@ -154,12 +154,12 @@ func (t *table) Poison(term *Term) {
 
 // Mark is a moment that the solver can return to.
 type Mark struct {
-	unknowns, trail, queue, collected int
+	unknowns, trail, queue, collected, confirmed int
 }
 
 // Mark returns the present moment. Until it is rolled back or forgotten, Select must not be called.
 func (s *Solver) Mark() Mark {
-	return Mark{len(s.unknowns), len(s.trail), len(s.queue), len(s.trial.collected)}
+	return Mark{len(s.unknowns), len(s.trail), len(s.queue), len(s.trial.collected), len(s.confirmed.order)}
 }
 
 // Rollback undoes the bindings and forgets the unknowns and goals that came after a mark.
@@ -169,6 +169,7 @@ func (s *Solver) Rollback(m Mark) {
 	}
 	s.unknowns, s.trail, s.queue = s.unknowns[:m.unknowns], s.trail[:m.trail], s.queue[:m.queue]
 	s.trial.collected = s.trial.collected[:m.collected]
+	s.confirmed.keep(m.confirmed)
 }
 
 // MadeUnknowns reports whether any unknown is newer than a mark.
