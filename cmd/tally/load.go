@@ -13,10 +13,13 @@ import (
 
 // load reads files and folders, and lends a snapshot of them to use.
 func load(paths []string, use func(*workspace.Snapshot) error) error {
-	heap.Expect(128 << 20)
-	w := workspace.New(workspace.Options{OnPanic: func(item string, cause any, stack []byte) {
-		tell("internal error in %s: %v\n%s", item, cause, stack)
-	}})
+	// A check allocates about this many bytes for each one of text.
+	const growth = 40
+	heap.Expect(0)
+	w := workspace.New(workspace.Options{
+		OnLoad:  func(bytes int) { heap.Expect(growth * bytes) },
+		OnPanic: func(item string, cause any, stack []byte) { tell("internal error in %s: %v\n%s", item, cause, stack) },
+	})
 	for _, path := range paths {
 		w.Add(filepath.Clean(path))
 	}

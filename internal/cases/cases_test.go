@@ -28,8 +28,7 @@ func TestCases(t *testing.T) {
 func TestExamplesInTheManual(t *testing.T) {
 	fence := regexp.MustCompile("(?ms)^ *```(?:tally|rust)\r?\n(.*?)^ *```")
 	pages, _ := filepath.Glob(filepath.Join(top, "docs", "*.md"))
-	readme, _ := filepath.Glob(filepath.Join(top, "README.md"))
-	for _, page := range append(pages, readme...) {
+	for _, page := range append(pages, filepath.Join(top, "README.md"), filepath.Join(top, "testdata", "cases", "README.md")) {
 		data, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

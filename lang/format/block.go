@@ -23,6 +23,8 @@ func block(n, parent syntax.Node, pieces []piece) *doc {
 		return sequence(label, withComments(pieces[last], braces(n, pieces[last], edge, open)))
 	}
 	switch kind := parent.Kind(); {
+	case kind == syntax.Fn && !parent.Where().Exists() && len(pieces[last].inner)+len(pieces[last].closer.comments) == 0:
+		return withComments(pieces[last], sequence(text("{"), hollow, text("}")))
 	case kind == syntax.Fn:
 		return laidOut(hardLine, parent.Where().Exists())
 	case kind == syntax.If && n != parent.Condition():

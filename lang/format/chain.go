@@ -65,6 +65,9 @@ func chain(n syntax.Node, pieces []piece) *doc {
 	if last == 0 {
 		return members[0]
 	}
+	if n.Kind() == syntax.Try {
+		members[last] = sequence(members[last], &doc{width: 1, lead: 1}) // rustfmt counts a last ? twice
+	}
 	var rows, flush []*doc
 	for _, member := range members[1:] {
 		rows, flush = append(rows, snugSoft, member), append(flush, softLine, member)
@@ -77,8 +80,6 @@ func chain(n syntax.Node, pieces []piece) *doc {
 	limit := chainWidth
 	if last == 1 {
 		limit = lineWidth
-	} else if n.Kind() == syntax.Try {
-		limit-- // rustfmt counts it twice
 	}
 	spread := group(members[0], indent(rows...)).within(limit)
 	if closes && root.breaks {
@@ -88,7 +89,7 @@ func chain(n syntax.Node, pieces []piece) *doc {
 	if head.width > limit {
 		return spread
 	}
-	hugging := sequence(&doc{kind: groupDoc, parts: head.parts, width: head.width, lead: head.width}, members[last])
+	hugging := sequence(rigid(head), members[last])
 	return choice(spread, hug{form: hugging, limit: limit, whole: members[last], tall: tallCall, ending: inOpener})
 }
 
@@ -100,14 +101,20 @@ func endsInCloser(n syntax.Node) bool {
 	return !isLink(n) && n.Kind() != syntax.Binary && n.Kind() != syntax.Cast && n.Kind() != syntax.String
 }
 
-// operation lays out a + b + c on one line, or with a line for each operator.
+// operation lays out a + b + c on one line, or with only a last block broken, or with a line for each operator.
 func operation(n syntax.Node, pieces []piece) *doc {
 	first, links := unchain(n, pieces)
 	var rows []*doc
+	row := []*doc{first}
 	for _, l := range links {
-		rows = append(rows, snugLine, join(l.node, l.pieces))
+		d := join(l.node, l.pieces)
+		rows, row = append(rows, snugLine, d), append(row, space, d)
 	}
-	return group(first, indent(rows...))
+	spread := group(first, indent(rows...))
+	if head := sequence(slices.Clone(row[:len(row)-1])...); n.Right().Kind() == syntax.Block && head.width < lineWidth {
+		return choice(spread, hug{form: sequence(rigid(head), row[len(row)-1]), limit: lineWidth, ending: inOpener})
+	}
+	return spread
 }
 
 // alternatives lays out a | b | c. Short ones share lines.

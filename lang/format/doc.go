@@ -34,11 +34,13 @@ const (
 	sequenceDoc         // parts, one after another
 	indentDoc           // parts, with their breaks one level in
 	groupDoc            // parts, on one line if they fit, and else with all their own breaks taken
+	rigidDoc            // parts, on one line
 	choiceDoc           // see choice
 	breakDoc            // a line break, or its text on one line
 	snugDoc             // a break that is not taken where it would gain no room
 	fillDoc             // a break that is taken only if the text up to the next does not fit
 	braceDoc            // the space before a block, which is a break after a head that ends further in or fills its line
+	hollowDoc           // the inside of an empty body, which is a break if its line starts by closing the parameters
 	blankDoc            // makes the break before it an empty line
 	brokenDoc           // text that is left out on one line
 	addedDoc            // the same, for a token that the tree lacks
@@ -69,6 +71,7 @@ var (
 	snugSoft   = &doc{kind: snugDoc, breaks: true}
 	fillLine   = &doc{kind: fillDoc, text: " ", width: 1, breaks: true}
 	braceSpace = &doc{kind: braceDoc, text: " ", width: 1, breaks: true}
+	hollow     = &doc{kind: hollowDoc}
 	blankLine  = &doc{kind: blankDoc}
 	lastComma  = &doc{kind: brokenDoc, text: ",", lead: 1}
 	lastSemi   = &doc{kind: addedDoc, text: ";", lead: 1}
@@ -113,6 +116,11 @@ func (d *doc) within(limit int) *doc {
 		d.width = unbounded
 	}
 	return d
+}
+
+// rigid keeps d on one line.
+func rigid(d *doc) *doc {
+	return &doc{kind: rigidDoc, parts: []*doc{d}, width: d.width, lead: d.width}
 }
 
 // stiff makes what precedes d break before d does.

@@ -16,9 +16,10 @@ type printer struct {
 	remarks []int
 	// added says that a token was written that the tree lacks.
 	added bool
-	// A probe writes nothing but keeps the last byte, and is done at the end of its first line.
+	// first is the byte that starts the present line, and last the one that ends it so far.
+	first, last byte
+	// A probe writes nothing, and is done at the end of its first line.
 	probe, done bool
-	last        byte
 }
 
 // print lays d out with its breaks at an indentation. It leaves room for rest more columns on its last line.
@@ -42,6 +43,10 @@ func (p *printer) print(d *doc, indentation, rest int) {
 		default:
 			p.choose(d, indentation, rest)
 		}
+	case rigidDoc:
+		p.flat(d)
+	case hollowDoc:
+		p.breakIf(p.first == ')', d, indentation)
 	case breakDoc:
 		p.newLine(indentation)
 	case snugDoc:
@@ -108,6 +113,9 @@ func (p *printer) write(s string) {
 	case !p.probe:
 		p.settle(s)
 		p.out = append(p.out, s...)
+	}
+	if p.pending > 0 {
+		p.first = s[0]
 	}
 	p.pending, p.spaced, p.commented, p.last = 0, false, false, s[len(s)-1]
 	first, _, multiline := strings.Cut(s, "\n")
