@@ -36,7 +36,7 @@ func texts(tb testing.TB) []string {
 	return all
 }
 
-// survive fails the test if checking a text panics or gives a diagnostic that cannot be shown.
+// survive fails the test if checking a text, or evaluating what its marks ask for, panics or gives a diagnostic that cannot be shown.
 func survive(t *testing.T, text string) {
 	w := workspace.New(workspace.Options{InMemory: true, Lints: true, OnPanic: func(item string, cause any, stack []byte) {
 		t.Errorf("panic in %s: %v\n%s", item, cause, stack)
@@ -46,8 +46,14 @@ func survive(t *testing.T, text string) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
 	var found []*diag.Diagnostic
-	if err := w.Read(ctx, func(s *workspace.Snapshot) { found = s.Check() }); err != nil {
-		return
+	err := w.Read(ctx, func(s *workspace.Snapshot) {
+		found = s.Check()
+		for _, directive := range directives(text, "eval") {
+			evalFault(s, Path, directive) // any value will do
+		}
+	})
+	if err != nil {
+		found = nil
 	}
 	for _, d := range found {
 		if d.Code == diag.Internal || d.Message == "" || strings.Contains(d.Message, "%!") && !strings.Contains(text, "%!") {
