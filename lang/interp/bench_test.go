@@ -25,6 +25,16 @@ var jobs = []struct{ name, want string }{
 	{"floats", "3141594"},
 	{"wide", "186028176917437675872009100534203696812"},
 	{"tiny", "7"},
+	{"signed_wide", "3541767778602509605804179456"},
+	{"bit_counts", "53933516"},
+	{"rounding", "184002030021"},
+	{"saturating", "382788"},
+	{"pointers", "103"},
+	{"text", "400000"},
+	{"small_arrays", "150994945"},
+	{"table", "364"},
+	{"zipped", "83083999500"},
+	{"stepped", "1000001000000"},
 }
 
 func TestJobsAgreeWithRust(t *testing.T) {

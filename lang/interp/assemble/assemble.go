@@ -132,6 +132,11 @@ func (a *Assembler) compact() {
 	}
 	clear(a.sites[kept:])
 	a.code, a.sites = a.code[:kept], a.sites[:kept]
+	a.retarget(moved)
+}
+
+// retarget makes the branches follow their targets to their new positions.
+func (a *Assembler) retarget(moved []int32) {
 	for i := range a.code {
 		if in := &a.code[i]; in.Op.IsBranch() {
 			in.A = moved[in.A]

@@ -22,13 +22,16 @@ func (a *Assembler) improve(loops bool) {
 			a.propagateCopies()
 			a.dropDeadMoves()
 			a.compact()
+			a.sinkMoves()
 		}
 		a.straighten()
 		if a.compact(); len(a.code) == before || !loops {
 			break
 		}
 	}
-	a.invertLoops()
+	if loops {
+		a.invertLoops()
+	}
 }
 
 // thread sends each branch straight to where it would end up.
@@ -117,40 +120,4 @@ func (a *Assembler) straighten() {
 			a.code[i+1].Op = machine.Nop
 		}
 	}
-}
-
-// invertLoops repeats the test at the top of a loop in place of the jump back to it.
-func (a *Assembler) invertLoops() {
-	for i := range a.code {
-		in := &a.code[i]
-		if in.Op != machine.Jump || in.D == 0 {
-			continue
-		}
-		if test := a.code[in.A]; test.Op.IsBranch() && test.Op != machine.Jump && test.D == 0 && int(test.A) == i+1 {
-			test.Op, test.A, test.D = test.Op.Inverse(), in.A+1, in.D
-			*in = test
-		}
-	}
-}
-
-// fuse marks the pairs of instructions that the machine does in one dispatch. The second stays, for other ways in.
-func (a *Assembler) fuse() {
-	for i := 1; i < len(a.code); i++ {
-		first, second := &a.code[i-1], &a.code[i]
-		switch fused := pairs[[2]machine.Op{first.Op, second.Op}]; {
-		case fused == machine.Nop:
-		case second.Op == machine.Return, second.B == first.A:
-			first.Op = fused
-		}
-	}
-}
-
-var pairs = map[[2]machine.Op]machine.Op{
-	{machine.Add, machine.IfLess}:             machine.AddThenIfLess,
-	{machine.AddSigned, machine.IfLessSigned}: machine.AddSignedThenIfLess,
-	{machine.Element, machine.Load}:           machine.ElementThenLoad,
-	{machine.Element, machine.Store}:          machine.ElementThenStore,
-	{machine.FrameElement, machine.Load}:      machine.FrameElementThenLoad,
-	{machine.FrameElement, machine.Store}:     machine.FrameElementThenStore,
-	{machine.Move, machine.Return}:            machine.MoveThenReturn,
 }

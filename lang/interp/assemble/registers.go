@@ -7,7 +7,10 @@ import (
 )
 
 // These passes look only a short way ahead, and assume the worst of what lies beyond; so they take linear time.
-const lookahead = 96
+const (
+	lookahead = 96
+	nearby    = 8
+)
 
 // span is a run of registers.
 type span struct{ start, size int32 }
@@ -41,14 +44,14 @@ func effectOf(in *machine.Instruction) effect {
 		return effect{reads: [2]span{{in.B, in.D}}, writes: span{in.A, in.D}}
 	case op >= machine.WideAdd && op <= machine.Arithmetic, op == machine.Convert:
 		return effect{reads: [2]span{scalar(in.Prim, in.B), scalar(in.Prim, in.C)}, writes: word(in.A), opaque: true}
+	case op == machine.Compute, op == machine.Element, op == machine.Load:
+		return effect{operands: [3]*int32{&in.B, &in.C, &in.D}, writes: word(in.A)}
 	case op <= machine.Sqrt:
 		return effect{operands: [3]*int32{&in.B, &in.C}, writes: word(in.A), opaque: op < machine.Truncate && in.E == machine.Flags}
 	case op.IsBranch(), op == machine.Store:
 		return effect{operands: [3]*int32{&in.B, &in.C}}
 	case op == machine.Address, op == machine.FrameElement:
 		return effect{operands: [3]*int32{&in.C}, writes: word(in.A)}
-	case op == machine.Element, op == machine.Load:
-		return effect{operands: [3]*int32{&in.B, &in.C, &in.D}, writes: word(in.A)}
 	case op == machine.LoadMany:
 		return effect{operands: [3]*int32{&in.B}, writes: span{in.A, in.D}}
 	case op == machine.StoreMany:
@@ -69,6 +72,8 @@ func (e *effect) mayRead(register int32) bool {
 	}
 	return e.reads[0].holds(register) || e.reads[1].holds(register)
 }
+
+func (e *effect) touches(register int32) bool { return e.mayRead(register) || e.writes.holds(register) }
 
 // exposed returns a test for the registers that may be reached through an address.
 func (a *Assembler) exposed() func(register int32) bool {
@@ -112,23 +117,54 @@ func (a *Assembler) propagateCopies() {
 	}
 }
 
-// dropDeadMoves drops the moves that nothing reads, and has an instruction write where its result is next moved to.
-func (a *Assembler) dropDeadMoves() {
-	entered := a.targets()
-	l := liveness{code: a.code, exposed: a.exposed(), visited: make([]int, len(a.code))}
-	for i := len(a.code) - 1; i >= 0; i-- {
-		move := &a.code[i]
-		if move.Op != machine.Move {
-			continue
+// sinkMoves takes each move past the tests after it that do not need it. The test of a loop then comes first.
+func (a *Assembler) sinkMoves() {
+	entered, l := a.targets(), a.liveness()
+	for start := len(a.code) - 2; start >= 0; start-- {
+		for i := start; i < start+nearby && a.code[i].Op == machine.Move && !entered[i+1]; i++ {
+			move, test := a.code[i], a.code[i+1]
+			if !test.Op.IsTest() || test.B == move.A || test.C == move.A || l.isRead(move.A, int(test.A)) {
+				break
+			}
+			a.code[i], a.code[i+1], a.sites[i], a.sites[i+1] = test, move, a.sites[i+1], a.sites[i]
 		}
-		if move.A == move.C && move.K == 0 || !l.isRead(move.A, i+1) {
+	}
+}
+
+// dropDeadMoves drops the moves that nothing reads, and has an instruction write where its result is soon moved to.
+func (a *Assembler) dropDeadMoves() {
+	entered, l := a.targets(), a.liveness()
+	for i := len(a.code) - 1; i >= 0; i-- {
+		switch move := &a.code[i]; {
+		case move.Op != machine.Move:
+		case move.A == move.C && move.K == 0 || !l.isRead(move.A, i+1):
 			move.Op = machine.Nop
-		} else if move.K == 0 && i > 0 && !entered[i] {
-			if e := effectOf(&a.code[i-1]); !e.opaque && e.writes == word(move.C) && !l.isRead(move.C, i+1) {
-				a.code[i-1].A, move.Op = move.A, machine.Nop
+		case move.K == 0 && move.C != machine.Zero:
+			if source := a.sourceOf(i, entered, l); source != nil && !l.isRead(move.C, i+1) {
+				source.A, move.Op = move.A, machine.Nop
 			}
 		}
 	}
+}
+
+// sourceOf returns the instruction that wrote what a move reads, if nothing between the two minds either register.
+func (a *Assembler) sourceOf(position int, entered []bool, l *liveness) *machine.Instruction {
+	move := &a.code[position]
+	for i := position - 1; i >= max(position-nearby, 0) && !entered[i+1]; i-- {
+		switch e := effectOf(&a.code[i]); {
+		case e.opaque:
+			return nil
+		case e.writes == word(move.C):
+			return &a.code[i]
+		case a.code[i].Op.IsBranch(), l.exposed(move.A), e.touches(move.A), e.touches(move.C):
+			return nil
+		}
+	}
+	return nil
+}
+
+func (a *Assembler) liveness() *liveness {
+	return &liveness{code: a.code, exposed: a.exposed(), visited: make([]int, len(a.code))}
 }
 
 type liveness struct {

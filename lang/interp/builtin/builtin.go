@@ -10,71 +10,65 @@ import (
 	"unicode"
 
 	"tally/constexpr"
-	"tally/lang/interp/shape"
 )
 
-// Bits is a scalar.
-type Bits = constexpr.Bits
+// Function takes scalars as the words that registers hold, and returns one word.
+type Function = func(a, b, c uint64) uint64
 
-// Function returns the function of a name, for a first argument of type p. It takes up to three arguments.
-func Function(name string, p constexpr.Primitive) func(args [3]Bits) Bits {
+// Named returns the function of a name, for a first argument of type p.
+func Named(name string, p constexpr.Primitive) Function {
 	switch {
 	case p == constexpr.Char:
 		return onChar(name)
 	case p.IsFloat():
 		return onFloat(name, p)
 	}
-	return onInteger(name, p)
+	return onInteger(name, p.Width())
 }
 
-func onInteger(name string, p constexpr.Primitive) func([3]Bits) Bits {
-	width := p.Width()
-	count := func(f func(words Bits) int) func([3]Bits) Bits {
-		return func(args [3]Bits) Bits { return Bits{Lo: uint64(f(shape.Words(p, args[0])))} }
-	}
-	reverse := func(f func(uint64) uint64) func([3]Bits) Bits {
-		return func(args [3]Bits) Bits {
-			return shift(constexpr.OpShr, Bits{Lo: f(args[0].Hi), Hi: f(args[0].Lo)}, uint64(128-width))
+// onInteger returns a function of the two words of an integer, of which the upper may be zero. Where the result has 128
+// bits it gives the lower word, and with the two words exchanged the upper.
+func onInteger(name string, width int) Function {
+	reversed := func(reverse func(uint64) uint64) Function {
+		if width > 64 {
+			return func(_, hi, _ uint64) uint64 { return reverse(hi) }
 		}
+		return func(lo, _, _ uint64) uint64 { return reverse(lo) >> (64 - width) }
 	}
 	switch name {
 	case "count_ones":
-		return count(func(a Bits) int { return bits.OnesCount64(a.Lo) + bits.OnesCount64(a.Hi) })
+		return func(lo, hi, _ uint64) uint64 { return uint64(bits.OnesCount64(lo) + bits.OnesCount64(hi)) }
 	case "leading_zeros":
-		return count(func(a Bits) int { return width - max(bits.Len64(a.Lo), 64*int(min(a.Hi, 1))+bits.Len64(a.Hi)) })
+		return func(lo, hi, _ uint64) uint64 {
+			return uint64(width - max(bits.Len64(lo), 64*int(min(hi, 1))+bits.Len64(hi)))
+		}
 	case "trailing_zeros":
-		return count(func(a Bits) int {
-			return min(bits.TrailingZeros64(a.Lo)+int(1-min(a.Lo, 1))*bits.TrailingZeros64(a.Hi), width)
-		})
+		return func(lo, hi, _ uint64) uint64 {
+			return uint64(min(bits.TrailingZeros64(lo)+int(1-min(lo, 1))*bits.TrailingZeros64(hi), width))
+		}
 	case "swap_bytes":
-		return reverse(bits.ReverseBytes64)
+		return reversed(bits.ReverseBytes64)
 	case "reverse_bits":
-		return reverse(bits.Reverse64)
-	case "rotate_left":
-		return func(args [3]Bits) Bits { return rotateWide(args[0], args[1].Lo) }
+		return reversed(bits.Reverse64)
 	}
-	return func(args [3]Bits) Bits { return rotateWide(args[0], -args[1].Lo) }
+	return rotateLeft
 }
 
-// shift shifts 128 bits by an amount modulo 128.
-func shift(op constexpr.Op, a Bits, amount uint64) Bits {
-	shifted, _ := constexpr.Shift(op, constexpr.U128, a, Bits{Lo: amount})
-	return shifted
+// rotateLeft rotates 128 bits. The machine has an instruction for fewer.
+func rotateLeft(lo, hi, amount uint64) uint64 {
+	if amount&64 != 0 {
+		lo, hi = hi, lo
+	}
+	return lo<<(amount%64) | hi>>(64-amount%64)
 }
 
-// rotateWide rotates 128 bits to the left. The machine has an instruction for fewer.
-func rotateWide(a Bits, amount uint64) Bits {
-	high, low := shift(constexpr.OpShl, a, amount), shift(constexpr.OpShr, a, -amount)
-	return Bits{Lo: high.Lo | low.Lo, Hi: high.Hi | low.Hi}
-}
-
-func onChar(name string) func([3]Bits) Bits {
+func onChar(name string) Function {
 	var tables []*unicode.RangeTable
 	switch name {
 	case "to_lowercase":
-		return func(args [3]Bits) Bits { return Bits{Lo: uint64(unicode.ToLower(rune(args[0].Lo)))} }
+		return func(c, _, _ uint64) uint64 { return uint64(unicode.ToLower(rune(c))) }
 	case "to_uppercase":
-		return func(args [3]Bits) Bits { return Bits{Lo: uint64(unicode.ToUpper(rune(args[0].Lo)))} }
+		return func(c, _, _ uint64) uint64 { return uint64(unicode.ToUpper(rune(c))) }
 	case "is_alphabetic":
 		tables = append(tables, unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.Other_Lowercase, unicode.Other_Uppercase)
 	case "is_lowercase":
@@ -84,11 +78,11 @@ func onChar(name string) func([3]Bits) Bits {
 	default:
 		tables = append(tables, unicode.N)
 	}
-	return func(args [3]Bits) Bits { return constexpr.BoolBits(unicode.In(rune(args[0].Lo), tables...)) }
+	return func(c, _, _ uint64) uint64 { return constexpr.BoolBits(unicode.In(rune(c), tables...)).Lo }
 }
 
 // ParseFloat reads a float as Rust's str::parse does.
-func ParseFloat(text string, p constexpr.Primitive) (Bits, bool) {
+func ParseFloat(text string, p constexpr.Primitive) (constexpr.Bits, bool) {
 	if sign := strings.TrimSuffix(strings.ToLower(text), "nan"); sign != "" && sign != "+" && sign != "-" || text == sign {
 		x, err := strconv.ParseFloat(text, p.Width())
 		return constexpr.FromFloat(p, x), !errors.Is(err, strconv.ErrSyntax) && !strings.ContainsAny(text, "xX_")

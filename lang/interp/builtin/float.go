@@ -100,11 +100,10 @@ func floatFunction(name string, p constexpr.Primitive) func(a, b, c float64) flo
 	}
 }
 
-func onFloat(name string, p constexpr.Primitive) func([3]Bits) Bits {
+func onFloat(name string, p constexpr.Primitive) Function {
 	f := floatFunction(name, p)
-	return func(args [3]Bits) Bits {
-		return constexpr.FromFloat(p, f(constexpr.ToFloat(p, args[0]), constexpr.ToFloat(p, args[1]), constexpr.ToFloat(p, args[2])))
-	}
+	float := func(word uint64) float64 { return constexpr.ToFloat(p, constexpr.Bits{Lo: word}) }
+	return func(a, b, c uint64) uint64 { return constexpr.FromFloat(p, f(float(a), float(b), float(c))).Lo }
 }
 
 // mulAdd32 rounds once, which going through an f64 would not.

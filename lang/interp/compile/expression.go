@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"math"
 	"slices"
 
 	"tally/constexpr"
@@ -188,10 +189,26 @@ func signedLiteral(n syntax.Node) (literal syntax.Node, negated bool) {
 	return n, negated
 }
 
+// shortFill is the size of the largest array that is filled word by word.
+const shortFill = 8 * shape.Word
+
 func (c *compiler) repeat(n syntax.Node, hint *operand) operand {
 	dest := c.destination(c.shapeAt(n), hint)
 	mark := c.top
-	if v := c.value(n.Value(), nil); dest.shape.Size > 0 {
+	switch v, s := c.value(n.Value(), nil), dest.shape; {
+	case s.Size == 0 || c.Dead():
+	case s.Size > shortFill || s.Has(shape.Owns):
+		c.fill(dest, v)
+	case s.Elem.Size%shape.Word == 0:
+		for offset := 0; offset < s.Size; offset += s.Elem.Size {
+			c.store(dest.part(offset, s.Elem), v)
+		}
+	case v.mode == immediate && isScalarSized(s.Elem):
+		ones := math.MaxUint64 / (uint64(math.MaxUint64) >> shiftFor(s.Elem))
+		for offset := 0; offset < s.Size; offset += shape.Word {
+			c.store(dest.word(offset), usize(v.k*ones))
+		}
+	default:
 		c.fill(dest, v)
 	}
 	c.top = mark

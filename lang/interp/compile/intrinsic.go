@@ -62,15 +62,26 @@ func (c *compiler) intrinsic(target *callee, args []operand, hint *operand) oper
 }
 
 func (c *compiler) numeric(name string, args []operand, result *shape.Shape, hint *operand) operand {
+	v := args[0]
+	if name == "rotate_right" {
+		name, args[1] = "rotate_left", c.word(machine.WrappingSub, operand{shape: args[1].shape}, args[1], nil)
+	}
 	switch {
 	case name == "sqrt":
-		return c.word(machine.Sqrt, args[0], usize(0), hint)
-	case name == "rotate_left" && result.Size <= shape.Word:
-		return c.word(machine.RotateLeft, args[0], args[1], hint)
-	case name == "rotate_right" && result.Size <= shape.Word:
-		return c.word(machine.RotateLeft, args[0], c.word(machine.WrappingSub, operand{shape: args[1].shape}, args[1], nil), hint)
+		return c.word(machine.Sqrt, v, usize(0), hint)
+	case name == "rotate_left" && v.shape.Size <= shape.Word:
+		return c.word(machine.RotateLeft, v, args[1], hint)
 	}
-	return c.compute(result, args, builtin.Function(name, args[0].shape.Prim))
+	formula := builtin.Named(name, v.shape.Prim)
+	if v.shape.Size <= shape.Word {
+		return c.compute(formula, c.destination(result, hint), args...)
+	}
+	lo, hi, dest := v.word(0), v.word(shape.Word), c.allocate(result)
+	c.compute(formula, dest, append([]operand{lo, hi}, args[1:]...)...)
+	if result.Size > shape.Word {
+		c.compute(formula, dest.word(shape.Word), append([]operand{hi, lo}, args[1:]...)...)
+	}
+	return dest
 }
 
 func (c *compiler) measure(t *Term, wantsSize bool) operand {

@@ -48,17 +48,13 @@ func (c *compiler) unreachable() {
 	c.callOut(machine.Fail, nil, func(machine.Frame) { memory.Corrupt() })
 }
 
-// compute calls a Go function from up to three scalars to a scalar.
-func (c *compiler) compute(result *shape.Shape, args []operand, function func(args [3]constexpr.Bits) constexpr.Bits) operand {
-	args = c.pack(args...)
-	dest := c.allocate(result)
-	c.native(args, func(f machine.Frame) {
-		var bits [3]constexpr.Bits
-		for i := range args {
-			bits[i] = f.Bits(args[i].shape.Prim, args[i].register)
-		}
-		f.SetBits(result.Prim, dest.register, function(bits))
-	})
+// compute applies a formula to up to three values of one word.
+func (c *compiler) compute(formula machine.Formula, dest operand, args ...operand) operand {
+	var registers [3]int32
+	for i, arg := range args {
+		registers[i] = c.inRegister(arg)
+	}
+	c.Emit(instruction{Op: machine.Compute, A: dest.register, B: registers[0], C: registers[1], D: registers[2], K: c.Machine.AddFormula(formula)})
 	return dest
 }
 

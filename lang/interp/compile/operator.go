@@ -107,16 +107,16 @@ func (c *compiler) compoundAssignment(n syntax.Node) {
 // opcodes gives the instructions of an operator for unsigned and signed integers, floats, and 128 bits.
 var opcodes = [...]struct{ unsigned, signed, float, wide machine.Op }{
 	constexpr.OpAdd:    {machine.Add, machine.AddSigned, machine.FloatAdd, machine.WideAdd},
-	constexpr.OpSub:    {machine.Sub, machine.SubSigned, machine.FloatSub, machine.Arithmetic},
+	constexpr.OpSub:    {machine.Sub, machine.SubSigned, machine.FloatSub, machine.WideSub},
 	constexpr.OpMul:    {machine.Mul, machine.MulSigned, machine.FloatMul, machine.WideMul},
-	constexpr.OpDiv:    {machine.Div, machine.DivSigned, machine.FloatDiv, machine.Arithmetic},
+	constexpr.OpDiv:    {machine.Div, machine.DivSigned, machine.FloatDiv, machine.WideDiv},
 	constexpr.OpRem:    {machine.Rem, machine.RemSigned, machine.Arithmetic, machine.WideRem},
 	constexpr.OpBitAnd: {unsigned: machine.And, signed: machine.And, wide: machine.And},
 	constexpr.OpBitOr:  {unsigned: machine.Or, signed: machine.Or, wide: machine.Or},
 	constexpr.OpBitXor: {unsigned: machine.Xor, signed: machine.Xor, wide: machine.Xor},
-	constexpr.OpShl:    {unsigned: machine.Shl, signed: machine.Shl, wide: machine.Arithmetic},
+	constexpr.OpShl:    {unsigned: machine.Shl, signed: machine.Shl, wide: machine.WideShl},
 	constexpr.OpShr:    {unsigned: machine.Shr, signed: machine.ShrSigned, wide: machine.WideShr},
-	constexpr.OpNeg:    {signed: machine.SubSigned, wide: machine.Arithmetic},
+	constexpr.OpNeg:    {signed: machine.SubSigned, wide: machine.WideSub},
 }
 
 func opcodeOf(op constexpr.Op, p constexpr.Primitive, overflow int32) machine.Op {
@@ -240,10 +240,16 @@ func (c *compiler) cast(v operand, to *shape.Shape, hint *operand) operand {
 // convert casts to or from a float.
 func (c *compiler) convert(v operand, to *shape.Shape, hint *operand) operand {
 	in := instruction{Op: machine.Convert, Shift: shiftFor(to), E: int32(to.Prim)}
-	if !v.shape.Prim.IsFloat() && v.shape.Size <= shape.Word {
-		if in.Op = machine.IntegerToFloat; v.shape.Prim.IsSigned() {
+	switch from := v.shape; {
+	case from.Size > shape.Word || to.Size > shape.Word:
+	case !from.Prim.IsFloat():
+		if in.Op = machine.IntegerToFloat; from.Prim.IsSigned() {
 			v, in.K = c.cast(v, shape.Primitive(constexpr.I64), nil), 1
 		}
+	case to.Prim.IsFloat():
+		in.Op, in.Shift = machine.FloatToFloat, shiftFor(from)
+	default:
+		in.Op, in.Shift, in.D, in.K = machine.FloatToInteger, shiftFor(from), int32(shiftFor(to)), -constexpr.Min(to.Prim).Lo
 	}
 	dest := c.destination(to, hint)
 	in.Prim, in.A, in.B = v.shape.Prim, dest.register, v.register

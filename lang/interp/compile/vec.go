@@ -64,19 +64,30 @@ func (c *compiler) vecRepeat(n syntax.Node) operand {
 	return vec
 }
 
-// lengthen adds count elements to the Vec in a place, without setting them. It returns the old length.
-func (c *compiler) lengthen(vec, count operand) operand {
-	old := c.stable(c.load(vec.word(shape.LengthOffset), nil))
-	length, fits := c.arithmetic(constexpr.OpAdd, old, count, machine.Panics, nil), c.Label()
-	c.compare(constexpr.OpLe, length, c.load(vec.word(shape.CapacityOffset), nil), true, fits)
+// reserve makes room for count more elements in a Vec. It returns the value of the Vec, whose length it leaves alone.
+func (c *compiler) reserve(place, count operand) operand {
+	vec, fits := c.load(place, nil), c.Label()
+	length, capacity := vec.word(shape.LengthOffset), vec.word(shape.CapacityOffset)
+	if count.mode == immediate && count.k == 1 {
+		c.compare(constexpr.OpLt, length, capacity, true, fits)
+	} else {
+		c.compare(constexpr.OpLe, count, c.word(machine.WrappingSub, capacity, length, nil), true, fits)
+	}
 	// The Vec is passed by value, so that it can stay in registers.
-	grown, element := c.copied(c.load(vec, nil)), c.Shapes.Elem(vec.shape).Elem
-	args := c.pack(grown, length)
-	c.native(args, func(f machine.Frame) { grow(f, grown.register, element, f.Word(args[1].register)) })
+	grown, element := c.copied(vec), c.Shapes.Elem(vec.shape).Elem
+	needed := c.arithmetic(constexpr.OpAdd, length, count, machine.Panics, nil)
+	c.native([]operand{grown, needed}, func(f machine.Frame) { grow(f, grown.register, element, f.Word(needed.register)) })
 	c.store(vec, grown)
+	c.store(place, vec)
 	c.Bind(fits)
-	c.store(vec.word(shape.LengthOffset), length)
-	return old
+	return vec
+}
+
+// spare returns the place of all the elements that a Vec has room for.
+func (c *compiler) spare(vec operand) operand {
+	elements, capacity := c.deref(vec), vec.word(shape.CapacityOffset)
+	elements.length = &capacity
+	return elements
 }
 
 // grow moves the elements of a Vec to where there is room for more. References to them keep the old ones alive.
@@ -92,13 +103,21 @@ func grow(f machine.Frame, vec int32, element *shape.Shape, needed uint64) {
 	f.SetWord(vec+shape.CapacityOffset, capacity)
 }
 
-func (c *compiler) push(vec, v operand) {
-	index := c.lengthen(vec, usize(1))
-	c.store(c.element(c.deref(vec), index), v)
+func (c *compiler) push(place, v operand) {
+	vec := c.reserve(place, usize(1))
+	c.store(c.element(c.spare(vec), vec.word(shape.LengthOffset)), v)
+	c.lengthen(place, vec, usize(1))
 }
 
-func (c *compiler) extend(vec, items operand) {
+func (c *compiler) extend(place, items operand) {
 	items = c.pinned(items)
-	start := c.lengthen(vec, *items.length)
-	c.copyElements(c.subslice(c.deref(vec), start, *items.length, items.shape), items)
+	vec := c.reserve(place, *items.length)
+	c.copyElements(c.subslice(c.spare(vec), vec.word(shape.LengthOffset), *items.length, items.shape), items)
+	c.lengthen(place, vec, *items.length)
+}
+
+// lengthen adds to the length of the Vec in a place, whose value is vec.
+func (c *compiler) lengthen(place, vec, count operand) {
+	length := place.word(shape.LengthOffset)
+	c.store(length, c.word(machine.WrappingAdd, vec.word(shape.LengthOffset), count, &length))
 }

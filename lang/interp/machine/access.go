@@ -2,8 +2,10 @@ package machine
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
+	"tally/constexpr"
 	"tally/lang/interp/memory"
 	"tally/lang/interp/shape"
 )
@@ -32,6 +34,22 @@ func copyWords(to, from unsafe.Pointer, size int32) {
 	}
 }
 
+// copyBytes copies exactly size bytes, which lie apart.
+func copyBytes(to, from unsafe.Pointer, size int32) {
+	for ; size%shape.Word != 0; size-- {
+		*(*byte)(unsafe.Add(to, size-1)) = *(*byte)(unsafe.Add(from, size-1))
+	}
+	for ; size > 0; size -= shape.Word {
+		*at(to, size-shape.Word) = *at(from, size-shape.Word)
+	}
+}
+
+// negatedIf negates 128 bits if sign is all ones.
+func negatedIf(sign, lo, hi uint64) (uint64, uint64) {
+	lo, borrow := bits.Sub64(lo^sign, sign, 0)
+	return lo, (hi ^ sign) - sign - borrow
+}
+
 func truth(b bool) uint64 {
 	if b {
 		return 1
@@ -55,6 +73,31 @@ func (in *Instruction) high(word uint64) int64 { return int64(word << (in.Shift 
 func (in *Instruction) low(high int64) uint64 { return uint64(high) >> (in.Shift & 63) }
 
 func (in *Instruction) signed(word uint64) int64 { return in.high(word) >> (in.Shift & 63) }
+
+// signBits is 1 for an i128 and 0 for a u128.
+func (in *Instruction) signBits() int { return int(truth(in.Prim == constexpr.I128)) }
+
+// sign is all ones for a negative number of 128 bits, and else zero.
+func (in *Instruction) sign(n *[2]uint64) uint64 { return -(n[1] >> 63 & uint64(in.signBits())) }
+
+// length is how many bits a number of 128 bits needs, besides its sign.
+func (in *Instruction) length(n *[2]uint64) int {
+	sign := in.sign(n)
+	if n[1] == sign {
+		return bits.Len64(n[0] ^ sign)
+	}
+	return 64 + bits.Len64(n[1]^sign)
+}
+
+// element does an Element, and reports whether its index is in range.
+func (in *Instruction) element(fp unsafe.Pointer) bool {
+	index := *at(fp, in.C)
+	if index >= *at(fp, in.D)+in.K {
+		return false
+	}
+	*at(fp, in.A) = *at(fp, in.B) + index*uint64(in.E)
+	return true
+}
 
 // float widens an f32. An f64 has enough digits that rounding its result again gives that of the f32 operation.
 func (in *Instruction) float(word uint64) float64 {

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"tally/constexpr"
 	"tally/lang/interp/memory"
-	"tally/lang/interp/shape"
 )
 
 const (
@@ -25,10 +25,15 @@ const (
 func (m *Machine) execute() {
 	in, fp, fuel := &m.code[m.pc-1], unsafe.Pointer(&m.Memory.Segments[0][m.frame]), m.fuel
 	for {
+		var result uint64
 		// Advancing here lets each case jump straight back. So a branch or a call goes to just before its target.
 		switch in = in.next(); in.Op {
 		case Nop:
 		case Move:
+			*at(fp, in.A) = in.x(fp)
+		case MoveThenMove:
+			*at(fp, in.A) = in.x(fp)
+			in = in.next()
 			*at(fp, in.A) = in.x(fp)
 		case MoveMany:
 			if in.D > shortCopy {
@@ -38,42 +43,41 @@ func (m *Machine) execute() {
 
 		case Add:
 			b := *at(fp, in.B)
-			sum := b + in.x(fp)
-			if sum < b || sum > in.mask() {
-				goto stop
+			if result = b + in.x(fp); result < b || result > in.mask() {
+				goto overflow
 			}
-			*at(fp, in.A) = sum
+			*at(fp, in.A) = result
 		case AddSigned:
 			b, x := in.high(*at(fp, in.B)), in.high(in.x(fp))
-			if (b^(b+x))&(x^(b+x)) < 0 {
-				goto stop
+			if result = in.low(b + x); (b^(b+x))&(x^(b+x)) < 0 {
+				goto overflow
 			}
-			*at(fp, in.A) = in.low(b + x)
+			*at(fp, in.A) = result
 		case Sub:
 			b, x := *at(fp, in.B), in.x(fp)
-			if b < x {
-				goto stop
+			if result = b - x; b < x {
+				goto overflow
 			}
-			*at(fp, in.A) = b - x
+			*at(fp, in.A) = result
 		case SubSigned:
 			b, x := in.high(*at(fp, in.B)), in.high(in.x(fp))
-			if (b^x)&(b^(b-x)) < 0 {
-				goto stop
+			if result = in.low(b - x); (b^x)&(b^(b-x)) < 0 {
+				goto overflow
 			}
-			*at(fp, in.A) = in.low(b - x)
+			*at(fp, in.A) = result
 		case Mul:
 			over, product := bits.Mul64(*at(fp, in.B), in.x(fp))
-			if over != 0 || product > in.mask() {
-				goto stop
+			if result = product; over != 0 || product > in.mask() {
+				goto overflow
 			}
-			*at(fp, in.A) = product
+			*at(fp, in.A) = result
 		case MulSigned:
 			b, x := in.high(*at(fp, in.B)), in.signed(in.x(fp))
 			over, product := bits.Mul64(uint64(b), uint64(x))
-			if int64(over)-b>>63&x-x>>63&b != int64(product)>>63 {
-				goto stop
+			if result = in.low(int64(product)); int64(over)-b>>63&x-x>>63&b != int64(product)>>63 {
+				goto overflow
 			}
-			*at(fp, in.A) = in.low(int64(product))
+			*at(fp, in.A) = result
 		case Div:
 			x := in.x(fp)
 			if x == 0 {
@@ -153,30 +157,61 @@ func (m *Machine) execute() {
 			b, c := wide(fp, in.B), wide(fp, in.C)
 			lo, carry := bits.Add64(b[0], c[0], 0)
 			hi, carry := bits.Add64(b[1], c[1], carry)
-			if in.E != Wraps && (carry != 0 || in.Prim.IsSigned() && int64(b[1]|c[1]|hi) < 0) {
+			if in.Prim == constexpr.I128 {
+				carry = (b[1] ^ hi) & (c[1] ^ hi) >> 63
+			}
+			if carry != 0 && in.E != Wraps {
+				goto stop
+			}
+			setWide(fp, in.A, lo, hi)
+		case WideSub:
+			b, c := wide(fp, in.B), wide(fp, in.C)
+			lo, borrow := bits.Sub64(b[0], c[0], 0)
+			hi, borrow := bits.Sub64(b[1], c[1], borrow)
+			if in.Prim == constexpr.I128 {
+				borrow = (b[1] ^ c[1]) & (b[1] ^ hi) >> 63
+			}
+			if borrow != 0 && in.E != Wraps {
 				goto stop
 			}
 			setWide(fp, in.A, lo, hi)
 		case WideMul:
 			b, c := wide(fp, in.B), wide(fp, in.C)
+			if in.E != Wraps && in.length(b)+in.length(c) > 128-2*in.signBits() {
+				goto stop
+			}
 			hi, lo := bits.Mul64(b[0], c[0])
-			if in.E != Wraps && (b[1]|c[1] != 0 || in.Prim.IsSigned() && int64(hi) < 0) {
-				goto stop
-			}
 			setWide(fp, in.A, lo, hi+b[0]*c[1]+b[1]*c[0])
-		case WideRem:
+		case WideDiv, WideRem:
 			b, c := wide(fp, in.B), wide(fp, in.C)
-			if c[1] != 0 || c[0] <= b[1] || int64(b[1]) < 0 && in.Prim.IsSigned() {
+			if c[1] != 0 || c[0] == 0 {
 				goto stop
 			}
-			_, remainder := bits.Div64(b[1], b[0], c[0])
-			setWide(fp, in.A, remainder, 0)
+			sign := in.sign(b)
+			lo, rest := negatedIf(sign, b[0], b[1])
+			hi := uint64(0)
+			if rest >= c[0] {
+				hi, rest = rest/c[0], rest%c[0]
+			}
+			if lo, rest = bits.Div64(rest, lo, c[0]); in.Op == WideRem {
+				lo, hi = rest, 0
+			}
+			lo, hi = negatedIf(sign, lo, hi)
+			setWide(fp, in.A, lo, hi)
+		case WideShl:
+			b, x := wide(fp, in.B), in.x(fp)
+			if x >= 128 {
+				goto stop
+			}
+			setWide(fp, in.A, b[0]<<x, b[1]<<x|b[0]>>(64-x)|b[0]<<(x-64))
 		case WideShr:
 			b, x := wide(fp, in.B), in.x(fp)
-			if x >= 128 || int64(b[1]) < 0 && in.Prim.IsSigned() {
+			if x >= 128 {
 				goto stop
 			}
-			setWide(fp, in.A, b[0]>>x|b[1]<<(64-x)|b[1]>>(x-64), b[1]>>x)
+			sign := in.sign(b)
+			lo, hi := b[0]^sign, b[1]^sign
+			setWide(fp, in.A, (lo>>x|hi<<(64-x)|hi>>(x-64))^sign, hi>>x^sign)
 
 		case Truncate:
 			*at(fp, in.A) = uint64(in.signed(*at(fp, in.B))) & in.K
@@ -187,6 +222,18 @@ func (m *Machine) execute() {
 				goto stop
 			}
 			*at(fp, in.A) = in.round(float64(b))
+		case FloatToInteger:
+			x, mask := in.float(*at(fp, in.B)), masks[uint8(in.D)]
+			if !(math.Abs(x) < 1<<62) || int64(x) < -int64(in.K) || uint64(int64(x))+in.K > mask {
+				goto stop
+			}
+			*at(fp, in.A) = uint64(int64(x)) & mask
+		case FloatToFloat:
+			if x := in.float(*at(fp, in.B)); in.Shift == 0 {
+				*at(fp, in.A) = uint64(math.Float32bits(float32(x)))
+			} else {
+				*at(fp, in.A) = math.Float64bits(x)
+			}
 
 		case IfEqual:
 			if *at(fp, in.B) == in.x(fp) {
@@ -230,6 +277,14 @@ func (m *Machine) execute() {
 			}
 		case Jump:
 			goto jump
+		case Count:
+			if result = *at(fp, in.B); result < in.x(fp) {
+				goto count
+			}
+		case CountSigned:
+			if result = *at(fp, in.B); in.high(result) < in.high(in.x(fp)) {
+				goto count
+			}
 		case AddThenIfLess:
 			b := *at(fp, in.B)
 			sum := b + in.x(fp)
@@ -252,20 +307,22 @@ func (m *Machine) execute() {
 
 		case Address:
 			*at(fp, in.A) = m.addressOf(fp) + uint64(in.B)
-		case Element, ElementThenLoad, ElementThenStore:
-			index := *at(fp, in.C)
-			if index >= *at(fp, in.D)+in.K {
+		case Element:
+			if !in.element(fp) {
 				goto stop
 			}
-			*at(fp, in.A) = *at(fp, in.B) + index*uint64(in.E)
-			switch in.Op {
-			case ElementThenLoad:
-				in = in.next()
-				goto load
-			case ElementThenStore:
-				in = in.next()
-				goto store
+		case ElementThenLoad:
+			if !in.element(fp) {
+				goto stop
 			}
+			in = in.next()
+			goto load
+		case ElementThenStore:
+			if !in.element(fp) {
+				goto stop
+			}
+			in = in.next()
+			goto store
 		case FrameElement:
 			index := *at(fp, in.C)
 			if index >= in.K {
@@ -294,19 +351,32 @@ func (m *Machine) execute() {
 			goto load
 		case Store:
 			goto store
+		case ElementThenLoadMany:
+			if !in.element(fp) {
+				goto stop
+			}
+			in = in.next()
+			fallthrough
 		case LoadMany:
 			p := m.locate(*at(fp, in.B)+in.K, uint64(in.D))
-			if p == nil || !isShort(in.D) {
+			if p == nil || in.D > shortCopy {
 				goto stop
 			}
-			copyWords(unsafe.Add(fp, in.A), p, in.D)
+			copyBytes(unsafe.Add(fp, in.A), p, in.D)
 		case StoreMany:
 			p := m.locate(*at(fp, in.B)+in.K, uint64(in.D))
-			if p == nil || !isShort(in.D) {
+			if p == nil || in.D > shortCopy {
 				goto stop
 			}
-			copyWords(p, unsafe.Add(fp, in.C), in.D)
+			copyBytes(p, unsafe.Add(fp, in.C), in.D)
 
+		case CallIndirect:
+			pointer := *at(fp, in.B)
+			if pointer >= uint64(len(m.linked)) || m.linked[pointer].frameSize == 0 {
+				goto stop
+			}
+			in.K, in.C = uint64(m.linked[pointer].start), m.linked[pointer].frameSize
+			fallthrough
 		case Call:
 			depth, room := m.depth, m.framesLeft-int(in.D)
 			if uint(depth) >= uint(len(m.calls)) || room < 0 || fuel <= 0 || uintptr(fp)+uintptr(in.A+in.C) > m.stackEnd {
@@ -316,7 +386,7 @@ func (m *Machine) execute() {
 			fuel--
 			fp = unsafe.Add(fp, in.A)
 			*at(fp, Zero) = 0
-			in = m.instructionAt(in.B)
+			in = m.instructionAt(int32(in.K))
 		case MoveThenReturn:
 			*at(fp, in.A) = in.x(fp)
 			in = in.next()
@@ -333,6 +403,19 @@ func (m *Machine) execute() {
 			goto stop
 		}
 		continue
+
+	overflow:
+		if in.E != Flags {
+			goto stop
+		}
+		setWide(fp, in.A, result&in.mask(), 1)
+		continue
+
+	count:
+		if fuel < int(in.D) {
+			goto stop
+		}
+		*at(fp, in.E), *at(fp, in.B) = result, (result+1)&in.mask()
 
 	jump:
 		if fuel < int(in.D) {
@@ -360,5 +443,3 @@ func (m *Machine) execute() {
 		return
 	}
 }
-
-func isShort(size int32) bool { return size <= shortCopy && size%shape.Word == 0 }

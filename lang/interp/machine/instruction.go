@@ -76,8 +76,11 @@ const (
 	FloatEqual
 	// These take 128 bits from b and, but for the amount of a shift, from c.
 	WideAdd
+	WideSub
 	WideMul
+	WideDiv
 	WideRem
+	WideShl
 	WideShr
 	// Arithmetic is any other operator, at any width.
 	Arithmetic
@@ -86,7 +89,12 @@ const (
 	Convert  // a = b as the primitive E
 	// IntegerToFloat is a Convert from 64 bits, with K 1 if they are signed, to the float that Shift gives.
 	IntegerToFloat
-	Sqrt // a = the root of b
+	// FloatToInteger is a Convert from the float that Shift gives, to an integer from -K on whose own Shift is D.
+	FloatToInteger
+	// FloatToFloat is a Convert from the float that Shift gives to the other.
+	FloatToFloat
+	Sqrt    // a = the root of b
+	Compute // a = the formula K of b, c and d
 
 	// These go to A if their condition on b and x holds, and then count D steps.
 	IfEqual
@@ -100,6 +108,9 @@ const (
 	IfGreaterSigned
 	IfAtMostSigned
 	Jump
+	// These are IfLess and IfLessSigned, but if they go they copy b to the register E and add 1 to b.
+	Count
+	CountSigned
 
 	Address      // a = the address of register B, which exposes D bytes
 	Element      // a = b + c * E, after checking that c < d + K
@@ -111,8 +122,8 @@ const (
 
 	// These start a frame at register A, of which E bytes are filled in.
 	Link         // calls the function that K points to, and becomes a Call
-	Call         // calls the code at B, whose frame takes C bytes; D is 1 if it counts among the frames
-	CallIndirect // calls the function that b points to
+	Call         // calls the code at K, whose frame takes C bytes; D is 1 if it counts among the frames
+	CallIndirect // sets K and C for the function that b points to, and is then a Call
 	Return       // leaves a result of E bytes
 	Native       // calls the native K, which reads at most D bytes from register B on; those from E on are dead
 	Fail         // is a Native that does not return
@@ -122,8 +133,10 @@ const (
 	AddSignedThenIfLess
 	ElementThenLoad
 	ElementThenStore
+	ElementThenLoadMany
 	FrameElementThenLoad
 	FrameElementThenStore
+	MoveThenMove
 	MoveThenReturn
 )
 
@@ -136,9 +149,12 @@ const (
 )
 
 // IsBranch reports whether op may go to the instruction that A gives.
-func (op Op) IsBranch() bool { return op >= IfEqual && op <= Jump }
+func (op Op) IsBranch() bool { return op >= IfEqual && op <= CountSigned }
 
-// Inverse returns the conditional branch that is taken when op is not.
+// IsTest reports whether op is a branch that does nothing but compare.
+func (op Op) IsTest() bool { return op >= IfEqual && op < Jump }
+
+// Inverse returns the test that is taken when op is not.
 func (op Op) Inverse() Op { return IfEqual + ((op - IfEqual) ^ 1) }
 
 // Function is compiled code. The targets of its branches are distances in instructions.

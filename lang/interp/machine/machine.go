@@ -40,9 +40,10 @@ type Machine struct {
 	// code holds a Nop and then all the functions. Their branches and calls count in bytes.
 	code      []Instruction
 	functions []loaded
-	// linked maps a fn pointer to its index in functions.
-	linked  map[uint64]int
-	natives []func(Frame)
+	// linked is indexed by fn pointer.
+	linked   []link
+	natives  []func(Frame)
+	formulas []Formula
 
 	// pc is the index of the current instruction, and frame the offset of its frame in the stack.
 	pc, frame            int
@@ -58,6 +59,16 @@ type loaded struct {
 	*Function
 	entry int
 }
+
+// link is what a call must know of its callee. It is zero until that is compiled.
+type link struct {
+	// start is the offset in code of the instruction before the first.
+	start, frameSize int32
+	counted          bool
+}
+
+// Formula is a function of three words that cannot fail.
+type Formula = func(b, c, d uint64) uint64
 
 // New returns a machine with no code.
 func New(limits Limits) *Machine {
@@ -75,6 +86,12 @@ func (m *Machine) Steps() int { return m.granted - m.fuel }
 func (m *Machine) AddNative(f func(Frame)) uint64 {
 	m.natives = append(m.natives, f)
 	return uint64(len(m.natives) - 1)
+}
+
+// AddFormula returns the number by which a Compute calls f.
+func (m *Machine) AddFormula(f Formula) uint64 {
+	m.formulas = append(m.formulas, f)
+	return uint64(len(m.formulas) - 1)
 }
 
 // Start makes a function without arguments the one to run.
@@ -113,18 +130,17 @@ func (m *Machine) load(f *Function) {
 }
 
 // link returns the code behind a fn pointer.
-func (m *Machine) link(pointer uint64, env Environment) loaded {
-	index, ok := m.linked[pointer]
-	if !ok {
-		f := env.Compile(m.Memory.Function(pointer), m.functionAt(m.pc).Function)
-		if m.linked == nil {
-			m.linked = map[uint64]int{}
-		}
-		index = len(m.functions)
-		m.linked[pointer] = index
+func (m *Machine) link(pointer uint64, env Environment) link {
+	function := m.Memory.Function(pointer)
+	for uint64(len(m.linked)) <= pointer {
+		m.linked = append(m.linked, link{})
+	}
+	if m.linked[pointer].frameSize == 0 {
+		f := env.Compile(function, m.functionAt(m.pc).Function)
+		m.linked[pointer] = link{int32((len(m.code) - 1) * stride), int32(f.FrameSize), f.Counted}
 		m.load(f)
 	}
-	return m.functions[index]
+	return m.linked[pointer]
 }
 
 func (m *Machine) functionAt(pc int) loaded {

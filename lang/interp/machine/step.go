@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -10,58 +9,20 @@ import (
 	"tally/lang/interp/shape"
 )
 
-// Frame is the registers of the running function.
-type Frame struct {
-	Memory *memory.Memory
-	base   uint64
-}
-
-// Address returns the address of a register.
-func (f Frame) Address(register int32) uint64 { return f.base + uint64(register) }
-
-// Word returns a register.
-func (f Frame) Word(register int32) uint64 { return f.Memory.Word(f.Address(register)) }
-
-// SetWord writes a register.
-func (f Frame) SetWord(register int32, word uint64) { f.Memory.SetWord(f.Address(register), word) }
-
-// Allocate sets a register to the address of count new values. What an earlier turn left there is not kept alive.
-func (f Frame) Allocate(register int32, of *shape.Shape, count uint64) {
-	word := f.Memory.Bytes(f.Address(register), shape.Word)
-	binary.LittleEndian.PutUint64(word, 0)
-	binary.LittleEndian.PutUint64(word, f.Memory.Allocate(of, count))
-}
-
-// Bits returns the scalar that starts at a register.
-func (f Frame) Bits(p constexpr.Primitive, register int32) constexpr.Bits {
-	words := constexpr.Bits{Lo: f.Word(register)}
-	if p.Width() > 64 {
-		words.Hi = f.Word(register + shape.Word)
-	}
-	return shape.Bits(p, words)
-}
-
-// SetBits writes a scalar from a register on.
-func (f Frame) SetBits(p constexpr.Primitive, register int32, bits constexpr.Bits) {
-	words := shape.Words(p, bits)
-	f.SetWord(register, words.Lo)
-	if p.Width() > 64 {
-		f.SetWord(register+shape.Word, words.Hi)
-	}
-}
-
 // step does the instruction that execute stopped at, or else clears the way for it.
 func (m *Machine) step(env Environment) {
-	in, f := &m.code[m.pc], Frame{&m.Memory, memory.Stack + uint64(m.frame)}
+	in, f := &m.code[m.pc], Frame{&m.Memory, m.frame}
 	if m.Memory.Work >= bytesPerStep {
 		m.refuel(0, env)
 	}
 	switch op := in.Op; {
 	case op == Native, op == Fail:
 		m.natives[in.K](f)
+	case op == Compute:
+		f.SetWord(in.A, m.formulas[in.K](f.Word(in.B), f.Word(in.C), f.Word(in.D)))
 	case op >= Add && op <= Arithmetic, op == AddThenIfLess, op == AddSignedThenIfLess:
 		f.arithmetic(in)
-	case op == Convert, op == IntegerToFloat:
+	case op >= Convert && op <= FloatToFloat:
 		to := constexpr.Primitive(in.E)
 		f.SetBits(to, in.A, constexpr.Convert(in.Prim, to, f.Bits(in.Prim, in.B)))
 	case op == MoveMany:
@@ -114,19 +75,16 @@ func (f Frame) arithmetic(in *Instruction) {
 	f.SetBits(p, in.A, result)
 }
 
-// call links a call and makes room for it. It makes an indirect call itself, and leaves any other to execute.
+// call links a call and makes room for it.
 func (m *Machine) call(f Frame, env Environment) {
 	in := m.code[m.pc]
-	if in.Op != Call {
-		if in.Op == CallIndirect {
-			in.K = f.Word(in.B)
-		}
+	switch in.Op {
+	case Link:
 		callee := m.link(in.K, env)
-		in.B, in.C = int32((callee.entry-1)*stride), int32(callee.FrameSize)
-		if in.Op == Link {
-			in.Op, in.D = Call, int32(truth(callee.Counted))
-			m.code[m.pc] = in
-		}
+		in.Op, in.K, in.C, in.D = Call, uint64(callee.start), callee.frameSize, int32(truth(callee.counted))
+		m.code[m.pc] = in
+	case CallIndirect:
+		in.C = m.link(f.Word(in.B), env).frameSize
 	}
 	if m.framesLeft < int(in.D) {
 		exceed("its calls are nested more than %d deep", m.limits.Frames)
@@ -136,11 +94,5 @@ func (m *Machine) call(f Frame, env Environment) {
 	if m.depth == len(m.calls) {
 		m.calls = slices.Grow(m.calls, max(m.depth, 16))
 		m.calls = m.calls[:cap(m.calls)]
-	}
-	if in.Op == CallIndirect {
-		m.calls[m.depth] = int32(m.pc * stride)
-		m.depth, m.framesLeft, m.fuel = m.depth+1, m.framesLeft-int(in.D), m.fuel-1
-		m.pc, m.frame = int(in.B)/stride+1, m.frame+int(in.A)
-		f.SetWord(in.A+Zero, 0)
 	}
 }
