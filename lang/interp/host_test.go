@@ -20,6 +20,7 @@ type host struct {
 	snapshot *workspace.Snapshot
 	// interrupt is called at each poll, and before the questions that compiling a function asks.
 	interrupt func()
+	polls     int
 }
 
 func withHost(t testing.TB, text string, use func(*host)) {
@@ -34,7 +35,10 @@ func withHost(t testing.TB, text string, use func(*host)) {
 	}
 }
 
-func (h *host) Poll() { h.interrupt() }
+func (h *host) Poll() {
+	h.polls++
+	h.interrupt()
+}
 
 func (h *host) Body(def *resolve.Def) *model.Facts {
 	h.interrupt()

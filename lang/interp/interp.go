@@ -24,8 +24,8 @@ import (
 type Term = constexpr.Term
 
 var (
-	constantLimits = machine.Limits{Steps: 50_000_000, Frames: 10_000, Bytes: 256 << 20}
-	mainLimits     = machine.Limits{Steps: math.MaxInt, Frames: 1_000_000, Bytes: 1 << 30}
+	constantLimits = machine.Limits{Steps: 50_000_000, Frames: 10_000, Bytes: 256 << 20, Work: 32 << 30}
+	mainLimits     = machine.Limits{Steps: math.MaxInt, Frames: 1_000_000, Bytes: 1 << 30, Work: math.MaxInt}
 )
 
 // Host is what an evaluation may ask of the workspace. Any method may panic to cancel the evaluation, which can

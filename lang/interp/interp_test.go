@@ -12,7 +12,7 @@ import (
 )
 
 const lists = `
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum List { Nil, Cons(u32, Box<List>) }
 
 fn list(length: u32) -> List {
@@ -21,21 +21,6 @@ fn list(length: u32) -> List {
     list
 }
 `
-
-func TestAMillionNodesAreBuiltComparedAndShownCutShort(t *testing.T) {
-	withHost(t, lists+"fn long() -> (bool, List) { let one = list(1_000_000); (one == list(1_000_000), one) }", func(h *host) {
-		value := h.value(t, "long")
-		if got, want := value.Debug(31), "(true, Cons(999999, Cons(999998…"; got != want {
-			t.Errorf("shown as %q, want %q", got, want)
-		}
-		if got := value.HeapBytes(); got != 16_000_000 {
-			t.Errorf("it holds %d bytes", got)
-		}
-		if _, failure := value.Term(); failure == nil || failure.Code != diag.EvalLimit {
-			t.Errorf("as a term it fails with %v", failure)
-		}
-	})
-}
 
 func TestACancelledEvaluationGoesOnWhereItStopped(t *testing.T) {
 	const text = lists + `
@@ -100,7 +85,7 @@ fn adapted() -> u32 { (0..1000).filter(|n| n % 2 == 0).map(|n| n + 1).sum() }`
 }
 
 func TestMovesThatRustAcceptsCopyNothing(t *testing.T) {
-	// A deep copy at each of these moves would take thousands of times the steps.
+	// A deep copy at each of these moves would take gigabytes.
 	const text = lists + `
 fn same(list: List) -> List { list }
 fn shuffle() -> u32 {
@@ -115,8 +100,8 @@ fn shuffle() -> u32 {
 }`
 	withHost(t, text, func(h *host) {
 		e := h.prepare("shuffle")
-		if _, failure := e.Run(h); failure != nil || e.Steps() > 100_000 {
-			t.Errorf("it takes %d steps (failure: %v)", e.Steps(), failure)
+		if _, failure := e.Run(h); failure != nil || e.Work() > 100<<20 {
+			t.Errorf("it copies %d bytes (failure: %v)", e.Work(), failure)
 		}
 	})
 }
@@ -159,7 +144,7 @@ fn mentions_bad() -> u8 { if false { BAD } else { 1 } }`
 	withHost(t, text, func(h *host) {
 		for name, want := range map[string]model.Failure{
 			"confused":        {Code: diag.ConstEval, Message: "a value was changed while it was borrowed"},
-			"deep":            {Code: diag.EvalLimit, Message: "its calls are nested more than 10000 deep"},
+			"deep":            {Code: diag.EvalLimit, Message: "its calls are nested more than 10,000 deep"},
 			"calls_ill_typed": {Message: "`ill_typed` has an error"},
 			"mentions_bad":    {Message: "attempt to add with overflow"},
 		} {

@@ -169,7 +169,8 @@ func (c *compiler) inlines(target *callee) bool {
 	case target.def.Library:
 		size = target.def.Node().Tree().Len()
 	}
-	return size <= tinyBody && c.Len() < 16*longestInlinedIn || size <= smallBody && c.loops > 0 && c.Len() < longestInlinedIn
+	length := c.Len() + c.inlined
+	return size <= tinyBody && (length < 4*longestInlinedIn || c.depth <= 1) || size <= smallBody && c.loops > 0 && length < longestInlinedIn
 }
 
 // inline compiles what a function does with its arguments.

@@ -22,6 +22,9 @@ func (c *compiler) derived(target *callee, args []operand, hint *operand) operan
 	for i, arg := range args {
 		places[i] = c.pinned(c.deref(arg))
 	}
+	if s := c.Shapes.Of(target.args[0]); s.Kind == shape.Function || s.Kind == shape.Never {
+		return c.derivedForPointer(target, places, hint)
+	}
 	switch target.def.Name {
 	case "clone":
 		return c.derivedClone(places[0], hint)
@@ -31,6 +34,20 @@ func (c *compiler) derived(target *callee, args []operand, hint *operand) operan
 		return c.derivedDefault(target, hint)
 	}
 	return c.derivedOrder(target, places[0], places[1], hint)
+}
+
+// derivedForPointer compares fn pointers by their numbers. A raw pointer has no values.
+func (c *compiler) derivedForPointer(target *callee, places []operand, hint *operand) operand {
+	switch {
+	case places[0].shape.Kind == shape.Never:
+		c.unreachable()
+		return never
+	case len(places) == 1:
+		return c.load(places[0], hint)
+	}
+	number := shape.Usize.Type
+	a, b := c.borrow(places[0].as(shape.Usize), false), c.borrow(places[1].as(shape.Usize), false)
+	return c.callWith(target.def, []*Term{number, number}[:len(target.args)], hint, a, b)
 }
 
 // eachVariant compiles one case for each variant with fields. Control falls through for the others.
@@ -53,15 +70,7 @@ func (c *compiler) eachVariant(v operand, compile func(fields []shape.Field)) {
 }
 
 // clonesBitwise reports whether it is plain that cloning a value copies its bits and does nothing else.
-func clonesBitwise(s *shape.Shape) bool {
-	switch {
-	case s.Kind == shape.Array:
-		return clonesBitwise(s.Elem)
-	case s.Type.Kind == constexpr.Tuple:
-		return !slices.ContainsFunc(s.Fields(), func(f shape.Field) bool { return !clonesBitwise(f.Shape) })
-	}
-	return s.Type.Kind != constexpr.Adt && s.Type.Kind != constexpr.Closure
-}
+func clonesBitwise(s *shape.Shape) bool { return !s.Has(shape.Declared) }
 
 // clone returns a clone of the value in a place.
 func (c *compiler) clone(place operand, hint *operand) operand {

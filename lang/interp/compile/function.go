@@ -33,6 +33,8 @@ type compiler struct {
 	top, frameSize int32
 	// loops counts the loops around the code being compiled, and nesting the expressions.
 	loops, nesting int
+	// inlined counts the bodies that were entered. They may all fold away, and yet take time.
+	inlined int
 	// ring holds the places of the statics that are evaluated together because they refer to each other.
 	ring map[*resolve.Def]operand
 
@@ -180,6 +182,7 @@ func (c *compiler) keyOf(n syntax.Node) key { return c.key.with(uint64(n.ID())) 
 
 // enter makes a body the scope, until leave.
 func (c *compiler) enter(target *callee, facts *model.Facts) {
+	c.inlined++
 	c.scope = &scope{
 		Instance: machine.Instance{Def: target.def, Args: target.args, Caller: c.Site},
 		facts:    facts,

@@ -26,7 +26,7 @@ func (c *compiler) intrinsic(target *callee, args []operand, hint *operand) oper
 		return dest
 	case "vec", "box":
 		return c.heapIntrinsic(name, args, result)
-	case "slice", "subslice", "str":
+	case "slice", "subslice", "regroup", "str":
 		return c.sliceIntrinsic(name, args, result)
 	case "float", "char":
 		name, args = c.knownText(args[0]), args[1:]
@@ -45,6 +45,11 @@ func (c *compiler) intrinsic(target *callee, args []operand, hint *operand) oper
 		return args[0].as(result)
 	case "size_of", "align_of":
 		return c.measure(target.args[0], name == "size_of")
+	case "variant_number":
+		if place := c.deref(args[0]); place.shape.Kind == shape.Enum {
+			return c.tagOf(place).as(result)
+		}
+		return usize(0)
 	case "read":
 		return c.load(c.deref(args[0]), hint)
 	case "swap":
@@ -126,6 +131,9 @@ func (c *compiler) sliceIntrinsic(name string, args []operand, result *shape.Sha
 		return c.compareBytes(place, c.deref(args[1]))
 	case "subslice":
 		place = c.subslice(place, args[1], c.word(machine.WrappingSub, args[2], args[1], nil), place.shape)
+	case "regroup":
+		place = c.byAddress(place)
+		place.shape, place.length = c.Shapes.Elem(result), &args[1]
 	case "slice_as_array":
 		place = c.subslice(place, usize(0), usize(0), c.Shapes.Elem(result))
 	default: // Between a str and its bytes.

@@ -123,16 +123,17 @@ func (c *compiler) flagReusedMoves() {
 	if len(c.moves.positions) == 0 {
 		return
 	}
-	visited := make([]int, c.Len())
+	// A huge function could take quadratic time. Past the budget its moves copy, which is never wrong.
+	visited, budget := make([]int, c.Len()), 1<<20+32*c.Len()
 	for _, position := range c.moves.positions {
-		if move := c.moves.events[position]; c.isReused(move, position, visited) {
+		if move := c.moves.events[position]; c.isReused(move, position, visited, &budget) {
 			c.again = remember(&c.flagged, move.key, true)
 		}
 	}
 }
 
 // isReused searches from a move, and marks the positions that it passes with the one after the move's.
-func (c *compiler) isReused(move event, from int, visited []int) bool {
+func (c *compiler) isReused(move event, from int, visited []int, budget *int) bool {
 	variable := move.path.variable
 	for pending := []int{from + 1}; len(pending) > 0; {
 		position := pending[len(pending)-1]
@@ -140,7 +141,9 @@ func (c *compiler) isReused(move event, from int, visited []int) bool {
 		if position < variable.first || position > variable.last && !move.repeats || visited[position] == from+1 {
 			continue
 		}
-		visited[position] = from + 1
+		if visited[position], *budget = from+1, *budget-1; *budget < 0 {
+			return true
+		}
 		if e, ok := c.moves.events[position]; ok && e.path.variable == variable {
 			if e.action == assigns && e.path.covers(move.path) {
 				continue

@@ -63,8 +63,9 @@ func (c *compiler) compareBytes(a, b operand) operand {
 	args, shapes := c.pack(c.borrow(a, false), c.borrow(b, false)), &c.Shapes
 	dest := c.allocate(shape.Primitive(constexpr.I32))
 	c.native(args, func(f machine.Frame) {
-		order := bytes.Compare(view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes())
-		f.SetBits(constexpr.I32, dest.register, constexpr.IntBits(int64(order)))
+		a, b := view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes()
+		f.Memory.Work += min(len(a), len(b))
+		f.SetWord(dest.register, uint64(uint32(bytes.Compare(a, b))))
 	})
 	return dest
 }

@@ -264,14 +264,20 @@ func (c *compiler) element(base, index operand) operand {
 	return element
 }
 
+// byAddress returns the same place, as one that is reached through its address.
+func (c *compiler) byAddress(place operand) operand {
+	if place.mode == inMemory {
+		return place
+	}
+	address := c.allocate(shape.Usize)
+	c.storeAddress(address, place)
+	return operand{shape: place.shape, mode: inMemory, register: address.register, owner: place.owner, path: place.path}
+}
+
 // subslice returns the place of count elements of an array or slice from start on, as an array or slice of shape s.
 // They must be there.
 func (c *compiler) subslice(base, start, count operand, s *shape.Shape) operand {
-	if base.mode != inMemory {
-		address := c.allocate(shape.Usize)
-		c.storeAddress(address, base)
-		base = operand{shape: base.shape, mode: inMemory, register: address.register, owner: base.owner, path: base.path}
-	}
+	base = c.byAddress(base)
 	size := usize(uint64(base.shape.Elem.Size))
 	if offset := c.word(machine.WrappingMul, start, size, nil); offset.mode == immediate {
 		base = base.part(int(offset.k), s)

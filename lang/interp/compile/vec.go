@@ -90,13 +90,13 @@ func (c *compiler) spare(vec operand) operand {
 	return elements
 }
 
-// grow moves the elements of a Vec to where there is room for more. References to them keep the old ones alive.
+// grow moves the elements of a Vec to where there is room for more. References to them stay good.
 func grow(f machine.Frame, vec int32, element *shape.Shape, needed uint64) {
 	length := f.Word(vec + shape.LengthOffset)
 	spare := max(length, leastCapacity)
 	if element.Size > 0 {
 		// Near the limit, room to spare must not be what exceeds it.
-		spare = min(spare, max(uint64(max(f.Memory.Available(), 0)/element.Size)/4, length/8))
+		spare = min(spare, uint64(max(f.Memory.Available(), 0)/element.Size)/4)
 	}
 	capacity := max(needed, length+spare)
 	f.SetWord(vec, f.Memory.Reallocate(element, f.Word(vec), length, capacity))

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"fmt"
-	"slices"
 	"sort"
 
 	"tally/lang/diag"
@@ -10,11 +9,12 @@ import (
 	"tally/lang/model"
 )
 
+// The environment is polled about once a millisecond: after so many steps, or so many bytes of the memory's work. Where
+// a step may be a long one, it is polled before more than some instructions can have run.
 const (
-	// pollInterval is about a millisecond's worth of steps.
-	pollInterval = 1 << 16
-	// bytesPerStep is how much clearing and copying counts as a step, so that a loop of large copies also ends.
-	bytesPerStep = 1 << 10
+	stepsPerPoll        = 1 << 16
+	workPerPoll         = 1 << 24
+	instructionsPerPoll = 1 << 24
 )
 
 // Limits bound an evaluation.
@@ -23,6 +23,8 @@ type Limits struct {
 	Steps  int
 	Frames int
 	Bytes  int
+	// Work bounds that of the memory, so that a loop of large copies ends as soon as one of small steps.
+	Work int
 }
 
 // Environment is what a machine calls out to. Its methods may panic, and the machine can then be run again.
@@ -53,6 +55,8 @@ type Machine struct {
 	depth, framesLeft int
 	// fuel is how many of the granted steps are left.
 	fuel, granted int
+	// longest is the length of the longest function, and polledWork the memory's work at the last poll for it.
+	longest, polledWork int
 }
 
 type loaded struct {
@@ -121,6 +125,11 @@ func (m *Machine) Run(env Environment) uint64 {
 func (m *Machine) load(f *Function) {
 	entry := len(m.code)
 	m.functions = append(m.functions, loaded{f, entry})
+	if len(f.Code) > m.longest {
+		m.longest = len(f.Code)
+		excess := max(m.fuel-m.grant(), 0)
+		m.fuel, m.granted = m.fuel-excess, m.granted-excess
+	}
 	m.code, f.Code = append(m.code, f.Code...), nil
 	for i := entry; i < len(m.code); i++ {
 		if in := &m.code[i]; in.Op.IsBranch() {
@@ -158,32 +167,51 @@ func (m *Machine) roots() []byte {
 
 // trace returns the call stack. Of a long run of the library's frames, as in comparing two lists, it keeps few.
 func (m *Machine) trace() (stack []model.Frame) {
-	for _, offset := range append(slices.Clip(m.calls[:m.depth]), int32(m.pc*stride)) {
-		pc := int(offset) / stride
+	add := func(pc int) {
 		if f := m.functionAt(pc); f.Counted || len(stack) < m.limits.Frames {
 			stack = f.Sites[pc-f.entry].AppendTo(stack)
 		}
 	}
+	for _, offset := range m.calls[:m.depth] {
+		add(int(offset) / stride)
+	}
+	add(m.pc)
 	return stack
 }
 
+// grant is how many steps may be taken between two polls.
+func (m *Machine) grant() int { return min(stepsPerPoll, 1+instructionsPerPoll/m.longest) }
+
 // refuel makes sure that the next steps are allowed, and lets the environment cancel.
 func (m *Machine) refuel(steps int, env Environment) {
-	m.fuel -= m.Memory.Work / bytesPerStep
-	m.Memory.Work %= bytesPerStep
 	if m.fuel >= steps {
 		return
 	}
 	env.Poll()
-	more := min(pollInterval+steps-m.fuel, m.limits.Steps-m.granted)
+	more := min(m.grant()+steps-m.fuel, m.limits.Steps-m.granted)
 	m.fuel, m.granted = m.fuel+more, m.granted+more
 	if m.fuel < steps {
-		exceed("it takes more than %d million loop turns and calls", m.limits.Steps/1e6)
+		exceed("it takes more than %s million loop turns and calls", m.limits.Steps/1e6)
+	}
+}
+
+// checkWork does for the work of the memory what refuel does for steps.
+func (m *Machine) checkWork(env Environment) {
+	env.Poll()
+	if m.polledWork = m.Memory.Work; m.polledWork > m.limits.Work {
+		exceed("it copies and allocates too much: the work of copying more than %s GiB", m.limits.Work>>30)
 	}
 }
 
 func exceed(format string, limit int) {
-	memory.Abort(&model.Failure{Code: diag.EvalLimit, Message: fmt.Sprintf(format, limit)})
+	memory.Abort(&model.Failure{Code: diag.EvalLimit, Message: fmt.Sprintf(format, withCommas(limit))})
+}
+
+func withCommas(n int) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", withCommas(n/1000), n%1000)
 }
 
 // Panic stops the program as a panic does.

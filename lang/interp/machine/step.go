@@ -12,8 +12,8 @@ import (
 // step does the instruction that execute stopped at, or else clears the way for it.
 func (m *Machine) step(env Environment) {
 	in, f := &m.code[m.pc], Frame{&m.Memory, m.frame}
-	if m.Memory.Work >= bytesPerStep {
-		m.refuel(0, env)
+	if m.Memory.Work-m.polledWork >= workPerPoll {
+		m.checkWork(env)
 	}
 	switch op := in.Op; {
 	case op == Native, op == Fail:
@@ -87,7 +87,7 @@ func (m *Machine) call(f Frame, env Environment) {
 		in.C = m.link(f.Word(in.B), env).frameSize
 	}
 	if m.framesLeft < int(in.D) {
-		exceed("its calls are nested more than %d deep", m.limits.Frames)
+		exceed("its calls are nested more than %s deep", m.limits.Frames)
 	}
 	m.refuel(1, env)
 	m.growStack(m.frame + int(in.A) + int(in.C))

@@ -23,6 +23,9 @@ const (
 	largestSlab   = 1 << 16
 	// leastHeadroom is how much is allocated, at the least, between two collections that the limit does not force.
 	leastHeadroom = 1 << 20
+	// These say how many times longer a byte takes to map and to trace than to copy.
+	mappingCost = 8
+	tracingCost = 32
 )
 
 type heap struct {
@@ -59,8 +62,14 @@ func (m *Memory) Exhausted() *model.Failure {
 }
 
 func (m *Memory) makeRoom(size int) {
-	if m.Roots != nil && (size > m.Available() || m.fresh > max(m.live+m.fixed/4, leastHeadroom)) {
+	switch {
+	case m.Roots == nil:
+	case m.fresh > max(m.live+m.fixed/4, leastHeadroom):
 		m.collect()
+	case size > m.Available():
+		// No allocation pays for this one, and near the limit it comes again and again.
+		m.collect()
+		m.Work += m.live * tracingCost
 	}
 	if size > m.Available() || size >= shape.Huge {
 		Abort(m.Exhausted())
@@ -104,15 +113,31 @@ func (m *Memory) Allocate(of *shape.Shape, count uint64) uint64 {
 	}
 }
 
-// Reallocate copies the count values at an address to where there is room for more. The old ones do not count towards
-// the limit meanwhile, as they are about to be garbage.
+// Reallocate gives the count values at an address room for more, and returns their new address.
 func (m *Memory) Reallocate(of *shape.Shape, address, count, capacity uint64) uint64 {
 	size := len(m.Bytes(address, of.Times(count)))
-	m.fixed -= size
+	if s := m.slabAt(address); size > 0 && s != nil && s.class < 0 && s.address == address {
+		// A cell that has a slab to itself grows where it is, so that it is never there twice.
+		_, cell := classify(of.Times(capacity))
+		more := max(cell-s.cell, 0)
+		m.makeRoom(more)
+		s.cell, m.fresh, m.slabBytes, m.Work = s.cell+more, m.fresh+more, m.slabBytes+more, m.Work+more*mappingCost
+		m.lengthen(segmentOf(address), s.cell)
+		return address
+	}
 	moved := m.Allocate(of, capacity)
-	m.fixed += size
 	m.Copy(moved, address, size)
 	return moved
+}
+
+func segmentOf(address uint64) int { return int(address>>SegmentShift) - FirstSegment }
+
+// slabAt returns the slab that an address leads to, if any.
+func (m *Memory) slabAt(address uint64) *slab {
+	if index := segmentOf(address); uint(index) < uint(len(m.slabs)) {
+		return m.slabs[index]
+	}
+	return nil
 }
 
 func classify(size int) (class, cell int) {
@@ -131,6 +156,7 @@ func (m *Memory) addSlab(s *slab) *slab {
 	s.marks = make([]uint64, (s.cells+63)/64)
 	s.address = m.addSegment(make([]byte, s.cell*s.cells), s)
 	m.slabBytes += s.cell * s.cells
+	m.Work += s.cell * s.cells * mappingCost
 	return s
 }
 
@@ -167,11 +193,10 @@ func (m *Memory) collect() {
 
 // mark marks the cell that holds an address, if any. It returns the cell if that has yet to be traced.
 func (m *Memory) mark(address uint64) []byte {
-	index := address>>SegmentShift - FirstSegment
-	if index >= uint64(len(m.slabs)) || m.slabs[index] == nil {
+	s := m.slabAt(address)
+	if s == nil {
 		return nil
 	}
-	s := m.slabs[index]
 	cell := int(uint32(address) / uint32(s.cell))
 	if cell >= s.cells || s.isMarked(cell) {
 		return nil
@@ -181,7 +206,7 @@ func (m *Memory) mark(address uint64) []byte {
 	if !s.points {
 		return nil
 	}
-	return m.Segments[index][cell*s.cell:][:s.cell]
+	return m.Segments[segmentOf(address)][cell*s.cell:][:s.cell]
 }
 
 // sweep reopens the slabs that have free cells. It frees the empty ones but for those that will soon be needed again.

@@ -7,6 +7,7 @@ package memory
 
 import (
 	"encoding/binary"
+	"runtime"
 	"slices"
 
 	"tally/constexpr"
@@ -35,7 +36,8 @@ type Memory struct {
 	Limit int
 	// Roots returns the part of the stack that is in use. Without it nothing is collected.
 	Roots func() []byte
-	// Work counts the bytes that were cleared, copied in bulk or traced.
+	// Work counts the bytes that were cleared, copied or compared in bulk. What takes longer, such as mapping,
+	// counts several times.
 	Work int
 
 	heap
@@ -62,14 +64,24 @@ func Abort(failure *model.Failure) { panic(aborted{failure}) }
 type aborted struct{ failure *model.Failure }
 
 // Catch calls f and returns the failure that stopped it, if any. Other panics pass.
-func Catch(f func()) (failure *model.Failure) {
+func Catch(f func()) *model.Failure {
+	switch cause := attempt(f).(type) {
+	case nil:
+		return nil
+	case aborted:
+		return cause.failure
+	default:
+		panic(cause)
+	}
+}
+
+// attempt returns what f panics with. Raising that again from a deferred function would keep the old frames, and take
+// quadratic time through nested evaluations; it is done only for a fault, whose frames are wanted.
+func attempt(f func()) (cause any) {
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case aborted:
-			failure = cause.failure
-		default:
-			panic(cause)
+		cause = recover()
+		if fault, ok := cause.(runtime.Error); ok {
+			panic(fault)
 		}
 	}()
 	f()
@@ -110,11 +122,25 @@ func (m *Memory) Copy(to, from uint64, size int) {
 
 // GrowStack makes the stack at least size bytes long.
 func (m *Memory) GrowStack(size int) {
-	old := m.Segments[0]
-	m.makeRoom(size - len(old))
-	size = max(size, len(old)+min(len(old), m.Available()/4)&^(shape.Word-1))
-	m.Segments[0] = make([]byte, size)
-	m.fixed += size - copy(m.Segments[0], old)
+	const mostSpare = 1 << 16
+	old := len(m.Segments[0])
+	m.makeRoom(size - old)
+	size = max(size, old+min(old, mostSpare, m.Available())&^(shape.Word-1))
+	m.lengthen(0, size)
+	m.fixed += size - old
+}
+
+// lengthen adds zeros to a segment. The capacity that it keeps for later costs little until it is written to.
+func (m *Memory) lengthen(segment, size int) {
+	old := m.Segments[segment]
+	if size > cap(old) {
+		capacity := size
+		if len(old) > 0 || size > largestSlab {
+			capacity = max(size, min(4*size, m.Limit))
+		}
+		old = append(make([]byte, 0, capacity), old...)
+	}
+	m.Segments[segment] = old[:size]
 }
 
 // Constant returns the address of size zero bytes that are never collected, and may lead only to other constants.

@@ -60,6 +60,8 @@ const (
 	Borrows
 	// Stores marks a value through which a reference may be stored.
 	Stores
+	// Declared marks a value that is or holds a struct, an enum or a closure, whose Clone may do anything.
+	Declared
 )
 
 // Shape is the layout of a concrete type.

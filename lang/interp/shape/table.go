@@ -100,6 +100,9 @@ func (t *Table) layOut(typ *Term) *Shape {
 	default:
 		t.Source.Refuse(typ)
 	}
+	if typ.Kind == constexpr.Adt || typ.Kind == constexpr.Closure {
+		s.Traits |= Declared
+	}
 	return s
 }
 
