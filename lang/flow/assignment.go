@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"math/big"
-
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
@@ -13,24 +11,14 @@ import (
 // second turn: its back edge can leave nothing unassigned that was assigned at its start, and an immutable local
 // that the edge newly assigns would be assigned again.
 
-// state has two bits for each deferred local: that it may lack a value, and that it may have one. The state of
-// unreachable code is nil. States are never changed.
-type state = *big.Int
+// A state is a set with two members for each deferred local: that it may lack a value, and that it may have one.
+// The state of unreachable code is nil.
+type state = *set
 
 const (
 	mayLack = iota
 	mayHave
 )
-
-func join(a, b state) state {
-	switch {
-	case a == nil:
-		return b
-	case b == nil || a == b:
-		return a
-	}
-	return new(big.Int).Or(a, b)
-}
 
 // jumps gathers the states in which a loop or labelled block is left, or a loop is restarted.
 type jumps struct{ breaks, continues state }
@@ -67,7 +55,7 @@ func (c *checker) eachLocal(pattern syntax.Node, visit func(index int32)) {
 
 func (c checker) checkAssignments(body syntax.Node) []*diag.Diagnostic {
 	count := len(c.deferred)
-	t := tracker{&c, new(big.Int), map[syntax.ID]*jumps{}, make([]model.Local, count), make([]syntax.Node, count), make([]bool, count)}
+	t := tracker{&c, emptySet(2 * count), map[syntax.ID]*jumps{}, make([]model.Local, count), make([]syntax.Node, count), make([]bool, count)}
 	for index, slot := range c.deferred {
 		t.locals[slot] = c.facts.Locals[index]
 	}
@@ -75,13 +63,12 @@ func (c checker) checkAssignments(body syntax.Node) []*diag.Diagnostic {
 	return c.diagnostics
 }
 
-func (t *tracker) may(s state, slot, what int) bool { return s != nil && s.Bit(2*slot+what) == 1 }
+func (t *tracker) may(s state, slot, what int) bool { return s != nil && s.has(2*slot+what) }
 
 // settle records that a local surely lacks a value, or surely has one.
 func (t *tracker) settle(slot, what int) {
 	if t.now != nil {
-		next := new(big.Int).SetBit(t.now, 2*slot+what, 1)
-		t.now = next.SetBit(next, 2*slot+1-what, 0)
+		t.now = t.now.with(2*slot+what, true).with(2*slot+1-what, false)
 	}
 }
 
@@ -218,10 +205,12 @@ func (t *tracker) loop(n syntax.Node) {
 	yes, no := t.test(n.Condition())
 	again := t.after(yes, n.Body())
 	again = join(again, exits.continues)
-	for slot, local := range t.locals {
-		if t.may(again, slot, mayHave) && !t.may(start, slot, mayHave) && !n.Contains(local.Name) {
-			t.reassigned(slot, t.lastAssigned[slot])
-		}
+	if again != nil && start != nil {
+		again.eachNotIn(start, 0, func(member int) {
+			if slot := member / 2; member%2 == mayHave && !n.Contains(t.locals[slot].Name) {
+				t.reassigned(slot, t.lastAssigned[slot])
+			}
+		})
 	}
 	if t.now = exits.breaks; n.Kind() != syntax.Loop {
 		t.now = join(t.now, join(no, again))

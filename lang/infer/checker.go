@@ -31,6 +31,8 @@ type Checker struct {
 	unsized []syntax.Node
 	// capturing holds the closures that use a variable from outside themselves.
 	capturing map[syntax.ID]bool
+	// depths holds the nesting of the large types.
+	depths map[*Term]int
 	// fieldless is the last enum that was found to have no fields.
 	fieldless *resolve.Def
 	// numbers and spare outlast the body, to serve the next one.

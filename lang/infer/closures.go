@@ -45,7 +45,7 @@ func (c *Checker) closure(n syntax.Node, expected expectation) *Term {
 	if !c.InConstant() {
 		generics = c.OwnGenerics().Params
 	}
-	return constexpr.NewClosure(c.Owner(), int(n.ID()), constexpr.NewFnPtr(inputs, output), generics)
+	return constexpr.NewClosure(c.Owner(), int(n.ID()), s.Resolve(constexpr.NewFnPtr(inputs, output)), generics)
 }
 
 // expectedSignature returns what the context says about a closure. Its inputs are nil, not empty, if it says nothing.

@@ -34,6 +34,7 @@ func (c *Checker) block(n syntax.Node, expected expectation) *Term {
 	entered, names, diverged, site := c.scope.enter(), c.Scope, c.diverges, c.Solver.Site.Statement
 	if len(n.Item().Nested()) > 0 && declaresItems(n) {
 		c.Scope = c.DB.BlockScope(c.Owner(), n)
+		c.scope.blocks = append(c.scope.blocks, itemBlock{c.Scope, int32(len(c.Facts.Locals))})
 	}
 	values := c.newMerge(expected)
 	m := &values
@@ -62,7 +63,9 @@ func (c *Checker) block(n syntax.Node, expected expectation) *Term {
 	if exit != nil {
 		c.frame.loops, c.diverges = c.frame.loops[:len(c.frame.loops)-1], c.diverges && !exit.left
 	}
-	c.scope.leave(entered)
+	if c.scope.leave(entered); c.Scope != names {
+		c.scope.blocks = c.scope.blocks[:len(c.scope.blocks)-1]
+	}
 	c.Scope, c.diverges, c.Solver.Site.Statement = names, c.diverges || diverged, site
 	return m.result()
 }

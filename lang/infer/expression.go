@@ -12,6 +12,9 @@ import (
 // expression checks an expression and returns its type, before any coercion.
 func (c *Checker) expression(n syntax.Node, expected expectation) *Term {
 	t := c.typeOf(n, expected)
+	if len(t.Args) > 0 {
+		t = c.limitDepth(n, t)
+	}
 	if t == neverType {
 		c.diverges = true
 	} else if t == constexpr.Invalid {

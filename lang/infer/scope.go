@@ -7,6 +7,7 @@ import (
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
 
@@ -26,6 +27,14 @@ type scope struct {
 	locals map[string]int32
 	// hidden records what each declaration replaced, so that leaving a block can restore it.
 	hidden []hiddenLocal
+	// blocks lists the enclosing blocks that declare items, which hide the variables from outside them.
+	blocks []itemBlock
+}
+
+type itemBlock struct {
+	names *resolve.Def
+	// firstLocal is the index of the first variable that is declared inside.
+	firstLocal int32
 }
 
 type hiddenLocal struct {
@@ -59,12 +68,25 @@ func (s *scope) leave(entered int) {
 
 // IsLocal implements lower.Inference.
 func (c *Checker) IsLocal(name string) bool {
-	_, ok := c.scope.locals[name]
+	_, ok := c.lookUpLocal(name)
 	return ok
 }
 
+func (c *Checker) lookUpLocal(name string) (index int32, ok bool) {
+	index, ok = c.scope.locals[name]
+	for i := len(c.scope.blocks) - 1; ok && i >= 0 && index < c.scope.blocks[i].firstLocal; i-- {
+		ok = c.DB.Member(c.scope.blocks[i].names, name, resolve.Values).Status != resolve.Found
+	}
+	return index, ok
+}
+
 // LocalNames implements lower.Inference.
-func (c *Checker) LocalNames() []string { return slices.Sorted(maps.Keys(c.scope.locals)) }
+func (c *Checker) LocalNames() []string {
+	if !c.mayAdvise() {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(c.scope.locals))
+}
 
 func (c *Checker) local(name syntax.Node, index int32) *Term {
 	c.SetTarget(name, model.Target{Kind: model.ToLocal, Index: index})

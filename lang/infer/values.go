@@ -13,7 +13,7 @@ import (
 // value checks a path that stands for a value.
 func (c *Checker) value(path syntax.Node) *Term {
 	if path.Kind() == syntax.Name {
-		if index, ok := c.scope.locals[path.Text()]; ok {
+		if index, ok := c.lookUpLocal(path.Text()); ok {
 			return c.local(path, index)
 		}
 	}
