@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tally/lang/diag"
 	"tally/lang/graph"
@@ -206,77 +205,4 @@ func (t *tree) cover() {
 	for _, b := range t.branches[1:] {
 		b.file.covered = b.file.covered || b.parent.file.covered
 	}
-}
-
-// rootSearch finds the files that declare the wanted ones, directly or not.
-type rootSearch struct {
-	*store
-	candidates []*file
-	trees      map[*file]*tree
-	// declared holds the files that are in the tree of another candidate.
-	declared map[*file]bool
-	folders  map[string][]*file
-}
-
-func (r *rootSearch) consider(files []*file) {
-	files = slices.DeleteFunc(files, func(f *file) bool { return r.trees[f] != nil })
-	for _, f := range files {
-		r.candidates, r.trees[f] = append(r.candidates, f), r.grow(f)
-		for _, member := range r.trees[f].files[1:] {
-			r.declared[member] = true
-		}
-	}
-	for _, f := range files {
-		if !r.declared[f] {
-			r.consider(r.declarers(f))
-		}
-	}
-}
-
-// declarers returns the files nearby that have a declaration which could lead to f.
-func (r *rootSearch) declarers(f *file) (found []*file) {
-	const levels = 3
-	module, isTally := strings.CutSuffix(f.path, Extension)
-	if !isTally || r.inMemory {
-		return nil
-	}
-	if filepath.Base(module) == "mod" {
-		module = filepath.Dir(module)
-	}
-	folder := filepath.Dir(module)
-	for range levels {
-		for _, other := range r.declaringIn(folder) {
-			own := strings.TrimSuffix(other.path, Extension)
-			if slices.ContainsFunc(other.modules, func(d declaration) bool {
-				return filepath.Join(folder, d.path) == module || filepath.Join(own, d.path) == module
-			}) {
-				found = append(found, other)
-			}
-		}
-		if folder = filepath.Join(folder, ".."); len(found) > 0 {
-			break
-		}
-	}
-	return found
-}
-
-// declaringIn returns the files of a folder that declare modules. It parses only those that might.
-func (r *rootSearch) declaringIn(folder string) []*file {
-	files, known := r.folders[folder]
-	if known {
-		return files
-	}
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), Extension) {
-			f := r.at(filepath.Join(folder, entry.Name()))
-			if r.read(f); f.syntax != nil || f.text() != nil && strings.Contains(f.text().Text, "mod") {
-				files = append(files, f)
-			}
-		}
-	}
-	r.parse(files)
-	files = slices.DeleteFunc(files, func(f *file) bool { return len(f.modules) == 0 })
-	r.folders[folder] = files
-	return files
 }
