@@ -2,9 +2,12 @@ package main
 
 import (
 	"archive/zip"
+	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -12,6 +15,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/jsonrpc2"
 )
 
 var install = flag.Bool("install", false, "build and install the last commit from scratch, which takes minutes")
@@ -20,24 +25,18 @@ func TestGoInstallFromACloneWorks(t *testing.T) {
 	checkout, bin := clone(t), t.TempDir()
 	t.Setenv("GOBIN", bin)
 	run(t, checkout, "go", "install", "./cmd/tally")
-	if err := os.RemoveAll(checkout); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.RemoveAll(checkout))
 	tryOut(t, filepath.Join(bin, "tally"))
 }
 
 func TestReleaseArchivesWork(t *testing.T) {
 	targets := []string{runtime.GOOS + "/" + runtime.GOARCH, "darwin/arm64", "windows/amd64"}
 	r := release{Version: "1.2.3", Source: clone(t), Out: t.TempDir(), Targets: targets}
-	if err := r.build(); err != nil {
-		t.Fatal(err)
-	}
+	must(t, r.build())
 	run(t, r.Out, "sha256sum", "--check", "SHA256SUMS")
 
 	windows, err := zip.OpenReader(filepath.Join(r.Out, "tally-1.2.3-windows-amd64.zip"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer windows.Close()
 	if _, err := fs.Stat(windows, "tally-1.2.3-windows-amd64/tally.exe"); err != nil {
 		t.Error(err)
@@ -52,6 +51,17 @@ func TestReleaseArchivesWork(t *testing.T) {
 	tryOut(t, tally)
 }
 
+func TestABadVersionOrTargetIsRefused(t *testing.T) {
+	for advice, r := range map[string]release{
+		"1.2.3":       {Version: "../1 -X", Out: t.TempDir()},
+		"linux/amd64": {Version: "1", Out: t.TempDir(), Targets: []string{"linux"}},
+	} {
+		if err := r.build(); err == nil || !strings.Contains(err.Error(), advice) {
+			t.Errorf("%+v gives %v", r, err)
+		}
+	}
+}
+
 // clone returns a fresh clone of this repository.
 func clone(t *testing.T) string {
 	t.Helper()
@@ -63,38 +73,65 @@ func clone(t *testing.T) string {
 	return checkout
 }
 
-// tryOut has an installed binary check a file and serve a hover, in an empty folder and with no environment.
+// tryOut has an installed binary serve a hover and check a file, in an empty folder and with no environment.
 func tryOut(t *testing.T, tally string) {
 	t.Helper()
 	folder := t.TempDir()
-	output := func(input string, args ...string) (string, error) {
-		command := exec.Command(tally, args...)
-		command.Dir, command.Env, command.Stdin = folder, []string{}, strings.NewReader(input)
-		out, err := command.CombinedOutput()
-		return string(out), err
+	command := func(args ...string) *exec.Cmd {
+		command := exec.CommandContext(t.Context(), tally, args...)
+		command.Dir, command.Env = folder, []string{}
+		return command
+	}
+	if shown := hover(t, command("lsp"), "const A: u32 = 2u32.pow(12);", len("const ")); !strings.Contains(shown, "4096") {
+		t.Errorf("the hover is %q", shown)
 	}
 
-	var session strings.Builder
-	for _, message := range []string{
-		`"id":1,"method":"initialize","params":{"capabilities":{}}`,
-		`"method":"textDocument/didOpen","params":{"textDocument":{"uri":"untitled:a","text":"const A: u32 = 2u32.pow(12);"}}`,
-		`"id":2,"method":"textDocument/hover","params":{"textDocument":{"uri":"untitled:a"},"position":{"line":0,"character":6}}`,
-		`"id":3,"method":"shutdown"`,
-		`"method":"exit"`,
-	} {
-		body := `{"jsonrpc":"2.0",` + message + "}"
-		fmt.Fprintf(&session, "Content-Length: %d\r\n\r\n%s", len(body), body)
-	}
-	if out, err := output(session.String(), "lsp"); err != nil || !strings.Contains(out, "4096") {
-		t.Errorf("no hover (%v):\n%s", err, out)
-	}
-
-	if err := os.WriteFile(filepath.Join(folder, "a.tally"), []byte("const A: u8 = A;\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	out, err := output("", "check", "a.tally")
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || !strings.Contains(out, "A -> A") {
+	must(t, os.WriteFile(filepath.Join(folder, "a.tally"), []byte("const A: u8 = A;\n"), 0o644))
+	out, err := command("check", "a.tally").CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || !bytes.Contains(out, []byte("A -> A")) {
 		t.Errorf("no cycle (%v):\n%s", err, out)
+	}
+}
+
+// hover runs a server from start to exit, and returns what it shows at a column of a line of code.
+func hover(t *testing.T, server *exec.Cmd, line string, column int) string {
+	t.Helper()
+	input, err := server.StdinPipe()
+	must(t, err)
+	output, err := server.StdoutPipe()
+	must(t, err)
+	must(t, server.Start())
+	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(struct {
+		io.Reader
+		io.WriteCloser
+	}{output, input}))
+	conn.Go(t.Context(), func(context.Context, *jsonrpc2.Request) (any, error) { return nil, nil })
+
+	type object = map[string]any
+	call := func(method string, params, result any) {
+		_, err := conn.Call(t.Context(), method, params, result)
+		must(t, err)
+	}
+	var shown struct {
+		Contents struct {
+			Value string `json:"value"`
+		} `json:"contents"`
+	}
+	document := object{"uri": "untitled:a", "text": line}
+	call("initialize", object{"capabilities": object{}}, nil)
+	must(t, conn.Notify(t.Context(), "textDocument/didOpen", object{"textDocument": document}))
+	call("textDocument/hover", object{"textDocument": document, "position": object{"line": 0, "character": column}}, &shown)
+	call("shutdown", nil, nil)
+	must(t, conn.Notify(t.Context(), "exit", nil))
+	<-conn.Done()
+	must(t, server.Wait())
+	return shown.Contents.Value
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

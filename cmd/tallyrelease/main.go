@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -33,7 +34,13 @@ func main() {
 	kong.Parse(&r, kong.Description("Builds Tally's release archives.")).FatalIfErrorf(r.build())
 }
 
+// A version goes into file names and the linker's flags.
+var plainVersion = regexp.MustCompile(`^[\w.+-]+$`)
+
 func (r release) build() error {
+	if !plainVersion.MatchString(r.Version) {
+		return fmt.Errorf("%q is not a version such as 1.2.3", r.Version)
+	}
 	if err := os.MkdirAll(r.Out, 0o755); err != nil {
 		return err
 	}
@@ -56,7 +63,7 @@ func (r release) build() error {
 func (r release) archive(target string) (name string, data []byte, err error) {
 	system, processor, ok := strings.Cut(target, "/")
 	if !ok {
-		return "", nil, errors.New("a target is written as linux/amd64 is")
+		return "", nil, errors.New("not a system and a processor, such as linux/amd64")
 	}
 	staging, err := os.MkdirTemp("", "tallyrelease")
 	if err != nil {
@@ -83,6 +90,11 @@ func (r release) stage(folder, system, processor string) error {
 			return err
 		}
 	}
+	for _, needsCheckout := range []string{"test", "nvim_test.go", "tour", "tour.lua", ".stylua.toml"} {
+		if err := os.RemoveAll(filepath.Join(folder, "editors/nvim", needsCheckout)); err != nil {
+			return err
+		}
+	}
 	readme, err := os.ReadFile(filepath.Join(r.Source, "README.md"))
 	if err != nil {
 		return err
@@ -90,7 +102,7 @@ func (r release) stage(folder, system, processor string) error {
 	if err := os.WriteFile(filepath.Join(folder, "README.md"), readme, 0o644); err != nil {
 		return err
 	}
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+r.Version, "-o", folder, "./cmd/tally")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -X main.version="+r.Version, "-o", folder, "./cmd/tally")
 	build.Dir, build.Stderr = r.Source, os.Stderr
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
 	return build.Run()

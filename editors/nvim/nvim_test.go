@@ -7,11 +7,17 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	_ "tally/server" // So that a change to the server makes a cached result stale.
 )
 
 func TestASessionInNeovim(t *testing.T) {
+	session, err := filepath.Abs("test/session.lua")
+	if err != nil {
+		t.Fatal(err)
+	}
 	bin := t.TempDir()
-	nvim := neovim(t, bin, "-l", filepath.Join(pluginFolder(t), "test", "session.lua"))
+	nvim := neovim(t, bin, "-l", session)
 	if out, err := exec.Command("go", "build", "-o", bin, "tally/cmd/tally").CombinedOutput(); err != nil {
 		t.Fatalf("building the server: %v\n%s", err, out)
 	}
@@ -40,17 +46,18 @@ func neovim(t *testing.T, bin string, args ...string) *exec.Cmd {
 	load := "lua vim.opt.runtimepath:prepend(vim.env.PLUGIN)"
 	nvim := exec.CommandContext(t.Context(), program, append([]string{"--clean", "-n", "--headless", "--cmd", load}, args...)...)
 	nvim.Dir = t.TempDir()
-	nvim.Env = append(os.Environ(), "PATH="+bin, "PLUGIN="+pluginFolder(t))
+	nvim.Env = append(os.Environ(), "PATH="+bin, "PLUGIN="+installPlugin(t))
 	for _, kind := range []string{"CONFIG", "DATA", "STATE", "CACHE"} {
 		nvim.Env = append(nvim.Env, "XDG_"+kind+"_HOME="+t.TempDir())
 	}
 	return nvim
 }
 
-func pluginFolder(t *testing.T) string {
+// installPlugin copies the plugin, which also tells the cache of test results that its files matter.
+func installPlugin(t *testing.T) string {
 	t.Helper()
-	folder, err := os.Getwd()
-	if err != nil {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS(".")); err != nil {
 		t.Fatal(err)
 	}
 	return folder

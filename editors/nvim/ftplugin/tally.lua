@@ -14,8 +14,3 @@ vim.opt_local.formatoptions:append('croqj')
 
 vim.b.undo_ftplugin =
   'setlocal commentstring< comments< expandtab< shiftwidth< softtabstop< suffixesadd< formatoptions<'
-
-local missing = require('tally').missing_server()
-if missing then
-  vim.notify_once(missing, vim.log.levels.WARN)
-end

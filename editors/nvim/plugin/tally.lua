@@ -13,6 +13,16 @@ vim.lsp.enable('tally')
 local group = vim.api.nvim_create_augroup('tally', {})
 vim.api.nvim_create_autocmd('FileType', {
   group = group,
+  pattern = 'tally',
+  callback = function()
+    local missing = require('tally').missing_server()
+    if missing then
+      vim.notify_once(missing, vim.log.levels.WARN)
+    end
+  end,
+})
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
   pattern = 'markdown',
   callback = function(event)
     if vim.bo[event.buf].buftype == 'nofile' then

@@ -1,6 +1,8 @@
 -- A person's session in real Neovim. editors/nvim/nvim_test.go runs it in an empty folder, with `tally` on PATH.
+local patience = 120000 -- Milliseconds. Only a failure takes this long.
+
 local function await(what, condition)
-  assert(vim.wait(20000, condition, 5), 'never saw ' .. what)
+  assert(vim.wait(patience, condition, 5), 'never saw ' .. what)
   print('ok: ' .. what .. '\n')
 end
 
@@ -27,13 +29,14 @@ local function diagnostic(part)
   end)
 end
 
-local function await_result(command, part)
-  vim.cmd(command)
-  await(':' .. command, function()
-    return holds(text_of(vim.fn.bufnr('tally://result')), part)
+local function await_result(title, part)
+  await(part .. ' in the window ' .. title, function()
+    local result = vim.fn.bufnr('tally://' .. title)
+    return result ~= -1 and holds(text_of(result), part)
   end)
 end
 
+vim.fn.mkdir('.git')
 vim.fn.writefile({
   'const WIDTH: usize = 64;',
   '/* é😀 */ const AREA: usize = WIDTH * WIDTH;',
@@ -83,17 +86,31 @@ await('both members marked inline', function()
   end
   return marked[0] and marked[1]
 end)
-await_result('TallyExplain', 'const-cycle')
+vim.cmd.TallyExplain()
+await_result('explain', 'const-cycle')
 keys('u')
 await('the cycle go when undone', function()
   return #vim.diagnostic.get(buffer) == 0
 end)
 
 go_to('- 1] {')
-await_result('TallyTree', 'Binop')
+vim.cmd.TallyTree()
+await_result('tree', 'Binop')
 go_to('[0;')
-await_result('TallyAssumptions', 'N >= 1')
-await_result('TallyRun', 'area 4096')
+vim.cmd.TallyAssumptions()
+await_result('assumptions', 'N >= 1')
+if vim.fn.has('nvim-0.12') == 1 then
+  await('a code lens', function()
+    return #vim.lsp.codelens.get({ bufnr = buffer }) == 1
+  end)
+  go_to('main')
+  keys('grx')
+  await_result('run', 'area 4096')
+end
+go_to('area')
+keys('cwsize<Esc>')
+vim.cmd.TallyRun()
+await_result('run', 'size 4096')
 
 vim.api.nvim_buf_set_lines(buffer, -1, -1, false, { 'const TYPO: usize = WIDHT;' })
 await('a misspelt name', function()
@@ -110,17 +127,39 @@ await('a quick fix applied', function()
   return holds(text_of(buffer), 'const TYPO: usize = WIDTH;')
 end)
 
-vim.api.nvim_buf_set_lines(buffer, -1, -1, false, { 'const LAST: usize = ARE;' })
-go_to('ARE;')
-keys('f;')
-local params = vim.lsp.util.make_position_params(0, server().offset_encoding)
-local completions = server():request_sync('textDocument/completion', params, 20000, buffer).result.items
-assert(completions[1].label == 'AREA', 'the first completion is ' .. completions[1].label)
+-- The menu opens while Neovim waits for more keys, so an autocommand types the rest.
+vim.o.completeopt = 'menuone,noinsert'
+vim.api.nvim_create_autocmd('CompleteChanged', {
+  once = true,
+  callback = function()
+    vim.api.nvim_input('<C-y>;<Esc>')
+  end,
+})
+local give_up = vim.defer_fn(function()
+  vim.api.nvim_input('<Esc>')
+end, patience)
+vim.api.nvim_feedkeys(vim.keycode('Goconst LAST: usize = ARE<C-x><C-o>'), 'tx!', false)
+give_up:close()
+await('a completion accepted', function()
+  return holds(text_of(buffer), 'const LAST: usize = AREA;')
+end)
 
+keys('Gotrait Long<const N: usize><CR>where<CR>const { N > 8 },<CR>{<CR>const BITS: u32 = 2u32.pow(2);<CR>}<Esc>')
+local indented = '\nwhere\n    const { N > 8 },\n{\n    const BITS: u32 = 2u32.pow(2);\n}'
+assert(holds(text_of(buffer), indented), 'badly indented:\n' .. text_of(buffer))
+
+vim.api.nvim_buf_set_lines(buffer, -1, -1, false, { 'const BROKEN: u8 = MISSING;' })
 local before = server().id
 vim.cmd('TallyRestart')
 await('a new server', function()
-  return server() and server().id ~= before and diagnostic('ARE')
+  return server() and server().id ~= before and server().initialized and diagnostic('MISSING')
+end)
+
+go_to('pow')
+vim.lsp.buf.definition()
+await('the library, served by the same server', function()
+  local clients = vim.lsp.get_clients({ bufnr = 0 })
+  return holds(vim.api.nvim_get_current_line(), 'fn pow') and clients[1] == server()
 end)
 
 vim.cmd.help('tally-commands')

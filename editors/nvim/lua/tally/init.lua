@@ -58,7 +58,7 @@ function M.execute(buffer, command, argument)
   if not client then
     return
   end
-  local panel = require('tally.panel').open(command == 'tally.explain' and 'markdown' or '')
+  local panel = require('tally.panel').open(command:match('%w+$'), command == 'tally.explain' and 'markdown' or '')
   local params = { command = command, arguments = { argument } }
   local _, id = client:request('workspace/executeCommand', params, function(err, text)
     -- Explanations call their examples Rust, which more tools can colour.

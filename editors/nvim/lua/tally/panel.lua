@@ -3,17 +3,20 @@ local M = {}
 
 local current
 
+---@param title string
 ---@param filetype string
-function M.open(filetype)
+function M.open(title, filetype)
   if current and vim.api.nvim_buf_is_valid(current) then
     vim.api.nvim_buf_delete(current, { force = true })
   end
   local buffer = vim.api.nvim_create_buf(false, true)
   current = buffer
-  vim.api.nvim_buf_set_name(buffer, 'tally://result')
+  vim.api.nvim_buf_set_name(buffer, 'tally://' .. title)
   local window = vim.api.nvim_open_win(buffer, false, { split = 'below', height = 1, style = 'minimal' })
   vim.bo[buffer].bufhidden = 'wipe'
   vim.bo[buffer].filetype = filetype
+  vim.wo[window][0].conceallevel = 2
+  vim.wo[window][0].linebreak = true
   vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, desc = 'Close the window' })
 
   local panel = {}
