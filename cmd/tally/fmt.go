@@ -9,6 +9,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/mattn/go-isatty"
 
+	"tally/internal/parallel"
+	"tally/lang/diag"
 	"tally/lang/diag/render"
 	"tally/lang/format"
 	"tally/lang/source"
@@ -21,19 +23,36 @@ type fmtCommand struct {
 	Check bool     `help:"Change nothing: show a diff, and fail if there is one."`
 }
 
+// fmtJob is one file, with what there is to tell about it once all are done.
+type fmtJob struct {
+	path, diff string
+	obstacles  []*diag.Diagnostic
+	err        error
+}
+
 func (cmd *fmtCommand) Run(c *console) error {
 	outcome := success
+	var jobs []*fmtJob
 	for _, root := range cmd.Paths {
 		paths, unreadable := workspace.List(root)
 		outcome = max(outcome, statusOf(errors.Join(unreadable...)))
 		for _, path := range paths {
-			outcome = max(outcome, statusOf(cmd.format(c, path)))
+			jobs = append(jobs, &fmtJob{path: path})
 		}
+	}
+	parallel.Each(jobs, func(job *fmtJob) { job.err = job.run(cmd.Check) })
+	for _, job := range jobs {
+		if isatty.IsTerminal(os.Stdout.Fd()) {
+			job.diff = render.Harmless(job.diff) // anywhere else it has to apply as a patch
+		}
+		c.print(job.diff)
+		outcome = max(outcome, statusOf(c.refuse(job.obstacles)), statusOf(job.err))
 	}
 	return outcome
 }
 
-func (cmd *fmtCommand) format(c *console, path string) error {
+func (job *fmtJob) run(checkOnly bool) error {
+	path := job.path
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -41,7 +60,9 @@ func (cmd *fmtCommand) format(c *console, path string) error {
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > source.MaxSize:
-		return fail(fmt.Errorf("%s is larger than %d MiB", path, source.MaxSize>>20))
+		start := source.Span{File: source.NewFile(path, "")}
+		job.obstacles = append(job.obstacles, diag.Errorf(diag.InputLimit, start, "the file is larger than %d MiB", source.MaxSize>>20))
+		return failed
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -53,15 +74,12 @@ func (cmd *fmtCommand) format(c *console, path string) error {
 	}
 	switch formatted, ok := format.Source(text); {
 	case !ok:
-		return errors.Join(c.refuse(format.Obstacles(syntax.Parse(source.NewFile(path, text)))), failed)
+		job.obstacles = format.Obstacles(syntax.Parse(source.NewFile(path, text)))
+		return failed
 	case formatted == text:
 		return nil
-	case cmd.Check:
-		diff := udiff.Unified(path, path, text, formatted)
-		if isatty.IsTerminal(os.Stdout.Fd()) {
-			diff = render.Harmless(diff) // anywhere else it has to apply as a patch
-		}
-		c.print(diff)
+	case checkOnly:
+		job.diff = udiff.Unified(path, path, text, formatted)
 		return failed
 	default:
 		return replaceFile(path, source.EncodingOf(data).Encode(formatted), info.Mode().Perm())

@@ -113,14 +113,9 @@ func rows(n syntax.Node, pieces []piece, closer piece) *doc {
 		for end < len(pieces) && pieces[end].token == ";" {
 			end++
 		}
-		row := pieces[:end]
-		if pieces = pieces[end:]; len(parts) == 0 {
-			row[0] = opening(row[0], true)
-		} else {
-			parts = append(parts, hardLine)
-		}
-		parts = append(parts, afterBlank(row[0], join(n, row)))
-		if tail := n.Value(); n.Kind() == syntax.Block && len(pieces) == 0 && row[end-1].node == tail && isJump(tail) {
+		last := pieces[end-1].node
+		parts, pieces = append(parts, row(n, pieces[:end], len(parts) == 0)), pieces[end:]
+		if n.Kind() == syntax.Block && len(pieces) == 0 && last == n.Value() && isJump(last) {
 			parts = append(parts, lastSemi)
 		}
 		if len(pieces) > 0 && pieces[0].token == "," {
@@ -131,10 +126,23 @@ func rows(n syntax.Node, pieces []piece, closer piece) *doc {
 			next.comments, pieces = slices.Concat(pieces[0].comments, next.comments), pieces[1:]
 		}
 	}
-	if len(parts) == 0 {
+	return sequence(append(parts, afterRows(closer, len(parts) == 0))...)
+}
+
+func row(n syntax.Node, pieces []piece, first bool) *doc {
+	if first {
+		pieces[0] = opening(pieces[0], true)
+		return join(n, pieces)
+	}
+	return sequence(hardLine, afterBlank(pieces[0], join(n, pieces)))
+}
+
+// afterRows returns the comments before the closer of some rows, or of none.
+func afterRows(closer piece, none bool) *doc {
+	if none {
 		closer = opening(closer, true)
 	}
-	return sequence(append(parts, closingComments(closer, len(parts) == 0))...)
+	return closingComments(closer, none)
 }
 
 // opening returns the first piece after an opener, without an empty line before it. After a brace, a comment moves down.

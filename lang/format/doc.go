@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -80,7 +81,19 @@ var (
 	horizon = &doc{breaks: true}
 )
 
+// marks has the doc of each mark of punctuation, since those are half of all tokens.
+var marks = func() (docs [utf8.RuneSelf]doc) {
+	const punctuation = " !\"#$%&'()*+,-./:;<=>?@[]^_{|}"
+	for i := range len(punctuation) {
+		docs[punctuation[i]] = doc{text: punctuation[i : i+1], width: 1, lead: 1}
+	}
+	return docs
+}()
+
 func text(s string) *doc {
+	if len(s) == 1 && s[0] < utf8.RuneSelf && marks[s[0]].width > 0 {
+		return &marks[s[0]]
+	}
 	first, _, multiline := strings.Cut(s, "\n")
 	d := &doc{text: s, lead: columns.StringWidth(first), width: unbounded, breaks: multiline}
 	if !multiline {

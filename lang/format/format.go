@@ -32,7 +32,9 @@ func Source(text string) (string, bool) {
 	// What a pass adds may suit another layout of its surroundings. Passes end, since nothing is added twice.
 	for {
 		p := printer{lineEnd: lineEnd}
-		p.print(newCutter(file.Source.Text).file(file), 0, 0)
+		for d := range newCutter(file.Source.Text).file(file) {
+			p.print(d, 0, 0)
+		}
 		if len(p.out) > 0 {
 			p.out = append(p.out, lineEnd...)
 		}

@@ -157,3 +157,14 @@ func FuzzSource(f *testing.F) {
 	}
 	f.Fuzz(checkLaws)
 }
+
+func BenchmarkSource(b *testing.B) {
+	texts, lines := programs(b), 0
+	for b.Loop() {
+		for _, text := range texts {
+			Source(text)
+			lines += strings.Count(text, "\n")
+		}
+	}
+	b.ReportMetric(float64(lines)/b.Elapsed().Seconds(), "lines/s")
+}

@@ -34,7 +34,7 @@ func layout(n, parent syntax.Node, pieces []piece) *doc {
 
 // join puts some of a node's pieces in a row.
 func join(n syntax.Node, pieces []piece) *doc {
-	var parts []*doc
+	parts := make([]*doc, 0, 2*len(pieces))
 	for i := 0; i < len(pieces); i++ {
 		p := pieces[i]
 		if i > 0 {

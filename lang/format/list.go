@@ -10,19 +10,20 @@ import (
 // element is the pieces between two commas, with the comments that stood before the second.
 type element struct {
 	pieces []piece
-	comma  piece
-	doc    *doc
+	// comma is nil after a last element that has none.
+	comma *piece
+	doc   *doc
 }
 
 // split cuts pieces at their commas. The comments before a last comma go to the closer, which is returned.
 func split(pieces []piece, closer piece) ([]element, piece) {
-	var elements []element
+	elements := make([]element, 0, (len(pieces)+1)/2)
 	for len(pieces) > 0 {
 		end := slices.IndexFunc(pieces, func(p piece) bool { return p.token == "," })
 		if end < 0 {
 			return append(elements, element{pieces: pieces}), closer
 		}
-		e := element{pieces: pieces[:end], comma: pieces[end]}
+		e := element{pieces: pieces[:end], comma: &pieces[end]}
 		if pieces = pieces[end+1:]; len(pieces) == 0 {
 			closer.comments, e.comma.comments = slices.Concat(e.comma.comments, closer.comments), nil
 		}
@@ -46,10 +47,10 @@ func isField(n syntax.Node) bool {
 
 // separated puts a comma and a break between elements.
 func separated(elements []element, between *doc) *doc {
-	var parts []*doc
+	parts := make([]*doc, 0, 3*len(elements))
 	for i, e := range elements {
 		if parts = append(parts, e.doc); i < len(elements)-1 {
-			parts = append(parts, withComments(e.comma, text(",")), between)
+			parts = append(parts, withComments(*e.comma, text(",")), between)
 		}
 	}
 	return sequence(parts...)
@@ -118,14 +119,14 @@ func holdsList(n syntax.Node, before []piece, p piece) bool {
 	case p.token != "(" || previous.token == "!":
 		return true
 	case len(before) == 0:
-		return (kind == syntax.Tuple || kind == syntax.TupleType || kind == syntax.TuplePattern) && p.start == n.Span().Start
+		return (kind == syntax.Tuple || kind == syntax.TupleType || kind == syntax.TuplePattern) && int(p.start) == n.Span().Start
 	}
 	return previous.token != "pub" && bindsLeft(n, previous, p) && (n.Kind() != syntax.FnType && n.Kind() != syntax.BoundClause || previous.token == "fn")
 }
 
 // writtenComma returns a comma if one was written after the last element.
 func (l *list) writtenComma(comma *doc) *doc {
-	if len(l.elements) == 0 || l.elements[len(l.elements)-1].comma.token == "" {
+	if len(l.elements) == 0 || l.elements[len(l.elements)-1].comma == nil {
 		return nil
 	}
 	return comma

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -12,14 +13,14 @@ type piece struct {
 	// comments are those before the piece, and blank says that an empty line comes after them.
 	comments []*doc
 	blank    bool
+	// token is the text of a token or an opener, which has a kind and a start.
+	kind  syntax.TokenKind
+	start int32
+	token string
 
 	node syntax.Node
 	// doc is the layout of a child. It is nil for one whose pieces, in inner, are laid out by its parent.
-	doc *doc
-	// token is the text of a token or an opener.
-	token  string
-	kind   syntax.TokenKind
-	start  int
+	doc    *doc
 	inner  []piece
 	closer *piece
 }
@@ -30,18 +31,25 @@ type cutter struct {
 	tokens []syntax.Token
 	// offset is the end of what was taken.
 	offset int
+	// stack holds the pieces of the nodes that are being taken.
+	stack []piece
 }
 
 func newCutter(text string) *cutter {
-	return &cutter{text: text, tokens: slices.Collect(syntax.Scan(text))}
+	const bytesPerToken = 4
+	return &cutter{text: text, tokens: slices.AppendSeq(make([]syntax.Token, 0, len(text)/bytesPerToken), syntax.Scan(text))}
 }
 
-func (c *cutter) file(f *syntax.File) *doc {
-	var items []piece
-	for _, item := range f.Items {
-		items = append(items, c.child(item.Root(), syntax.Node{}))
+// file yields the layout of a file item by item, so that only one is held at a time.
+func (c *cutter) file(f *syntax.File) iter.Seq[*doc] {
+	return func(yield func(*doc) bool) {
+		for i, item := range f.Items {
+			if !yield(row(syntax.Node{}, []piece{c.child(item.Root(), syntax.Node{})}, i == 0)) {
+				return
+			}
+		}
+		yield(afterRows(c.gap(), len(f.Items) == 0))
 	}
-	return rows(syntax.Node{}, items, c.gap())
 }
 
 // gap takes the comments before the next token, and returns a piece that starts with them.
@@ -119,42 +127,45 @@ func isVerbatim(n syntax.Node) bool {
 
 // pieces takes all of a node.
 func (c *cutter) pieces(n syntax.Node) []piece {
-	flat := c.appendTokens(c.appendChildren(nil, n, n), n, n.Span().End)
-	pieces, _ := fold(n, flat, "")
-	return pieces
+	mark := len(c.stack)
+	c.pushChildren(n, n, mark)
+	c.pushTokens(n, n.Span().End, mark)
+	pieces, _ := fold(n, c.stack[mark:], "")
+	c.stack = c.stack[:mark]
+	return slices.Clone(pieces)
 }
 
-// appendChildren takes n up to the end of its last child, on behalf of an owner.
-func (c *cutter) appendChildren(pieces []piece, n, owner syntax.Node) []piece {
+// pushChildren takes n up to the end of its last child, on behalf of an owner whose pieces start at a mark.
+func (c *cutter) pushChildren(n, owner syntax.Node, mark int) {
 	for child := range n.Children() {
 		switch span := child.Span(); {
 		case child.Kind() == syntax.List || child.Kind() == syntax.Format || child.Kind() == syntax.AssocBinding:
-			pieces = c.appendChildren(pieces, child, owner)
+			c.pushChildren(child, owner, mark)
 		// Attributes are taken as tokens, since the tree lacks some. A shorthand or a captured name repeats some text.
 		case child.Kind() != syntax.Attribute && span.Start >= c.offset && span.End > span.Start:
-			pieces = append(c.appendTokens(pieces, owner, span.Start), c.child(child, owner))
+			c.pushTokens(owner, span.Start, mark)
+			p := c.child(child, owner)
+			c.stack = append(c.stack, p)
 		}
 	}
-	return pieces
 }
 
-// appendTokens takes the tokens that start before an offset.
-func (c *cutter) appendTokens(pieces []piece, owner syntax.Node, end int) []piece {
+// pushTokens takes the tokens that start before an offset.
+func (c *cutter) pushTokens(owner syntax.Node, end, mark int) {
 	for c.hasTokenBefore(end) {
 		p := c.gap()
 		token := c.tokens[0]
-		if !isOperation(owner) && strings.Contains("<>|", c.text[token.Start:token.Start+1]) {
+		if !isOperation(owner) && strings.IndexByte("<>|", c.text[token.Start]) >= 0 {
 			token.End = token.Start + 1
 		}
-		p.token, p.kind, p.start = c.take(min(token.End, end)), token.Kind, token.Start
-		if p.token == "[" && startsAttribute(pieces) {
+		p.token, p.kind, p.start = c.take(min(token.End, end)), token.Kind, int32(token.Start)
+		if p.token == "[" && startsAttribute(c.stack[mark:]) {
 			if end, plain := c.attribute(); !plain {
 				p.token += c.take(end)
 			}
 		}
-		pieces = append(pieces, p)
+		c.stack = append(c.stack, p)
 	}
-	return pieces
 }
 
 func (c *cutter) hasTokenBefore(end int) bool {
@@ -192,15 +203,18 @@ func (c *cutter) attribute() (end int, plain bool) {
 func isOperation(n syntax.Node) bool { return n.Kind() == syntax.Binary || n.Kind() == syntax.Assign }
 
 // fold nests the pieces between delimiters, up to a closer. It returns what is left, from that closer on.
+// The folded pieces overwrite those that were read.
 func fold(n syntax.Node, flat []piece, closer string) (folded, rest []piece) {
-	for len(flat) > 0 && (closer == "" || flat[0].token != closer) {
+	for folded = flat[:0]; len(flat) > 0 && (closer == "" || flat[0].token != closer); {
 		p := flat[0]
 		flat = flat[1:]
-		if inner := closerOf(n, p.token); inner != "" {
-			if p.inner, flat = fold(n, flat, inner); len(flat) == 0 {
-				return append(append(folded, piece{comments: p.comments, token: p.token}), p.inner...), nil
+		if wanted := closerOf(n, p.token); wanted != "" {
+			var inner []piece
+			if inner, flat = fold(n, flat, wanted); len(flat) == 0 {
+				return append(append(folded, p), inner...), nil
 			}
-			p.closer, flat = &flat[0], flat[1:]
+			own := append(append(make([]piece, 0, len(inner)+1), inner...), flat[0])
+			p.inner, p.closer, flat = own[:len(inner)], &own[len(inner)], flat[1:]
 		}
 		folded = append(folded, p)
 	}
