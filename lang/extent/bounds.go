@@ -54,8 +54,12 @@ func (j *judge) decide(a *access) verdict {
 	case j.isPlainlyInRange(a):
 		return verdict{bounds: InRange}
 	}
-	v, reached := verdict{bounds: InRange}, a.path.since(nil)
+	v := verdict{bounds: InRange}
 	for _, f := range failures(a) {
+		if j.isRuledOutNearby(a, f.when) {
+			continue
+		}
+		reached := a.reached()
 		possible := j.satisfy(firstToFail(a, reached.may, f.when))
 		if possible.Answer == constexpr.Refuted {
 			continue
@@ -69,6 +73,26 @@ func (j *judge) decide(a *access) verdict {
 		}
 	}
 	return v
+}
+
+// nearSteps is how many conditions before an access count as near it.
+const nearSteps = 3
+
+// isRuledOutNearby reports whether the conditions nearest to an access on a long path, and the ranges of its loops,
+// exclude a failure. They mostly do, and the prover is far quicker without the others.
+func (j *judge) isRuledOutNearby(a *access, fails *Term) bool {
+	near, isLong := a.path.latest(nearSteps)
+	return isLong && j.satisfy(constexpr.And(a.loop.turns(), near, fails)).Answer == constexpr.Refuted
+}
+
+// reached returns the condition under which an access runs. Where its path is too long to follow to the start, the
+// ranges of its loops still hold.
+func (a *access) reached() condition {
+	c := a.path.since(nil)
+	if c.must == constexpr.False {
+		c.may = constexpr.And(a.loop.turns(), c.may)
+	}
+	return c
 }
 
 // isPlainlyInRange reports whether interval arithmetic alone proves the access.

@@ -17,7 +17,7 @@ func (w *walker) fork(path *step, n syntax.Node, test *Term) (yes, no *step) {
 
 // require returns the path that goes on after arithmetic which panics unless a condition, if there is one, holds.
 func (w *walker) require(path *step, hasValue *Term) *step {
-	if hasValue == nil {
+	if hasValue == nil || path.has(hasValue) {
 		return path
 	}
 	w.leave(exit{path: path.then(exactly(hasValue).not()), overflows: true})

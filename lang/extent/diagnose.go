@@ -137,7 +137,7 @@ func (j *judge) clauseFor(a *access) *Term {
 	if needed == constexpr.True || needed.Has(constexpr.HasBound) {
 		return nil
 	}
-	clause, reached := j.assumptions().Missing(needed), a.path.since(nil).may
+	clause, reached := j.assumptions().Missing(needed), a.reached().may
 	if clause == nil || j.satisfy(constexpr.And(clause, reached)).Answer != constexpr.Proved {
 		return nil
 	}

@@ -156,6 +156,23 @@ func summaryOf(d *extent.Dimension) (text string) {
 	return text
 }
 
+func TestLongStencilIsStillProved(t *testing.T) {
+	const header = "#[stencil] fn f<const N: usize>(a: &[u8; N], skip: &[bool; N]) { for k in 0..N {"
+	var aliases strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&aliases, "let v%d = v%d;", i+1, i)
+	}
+	for _, body := range []string{
+		strings.Repeat("if skip[k] { continue; }", 100) + "if k == 7 { a[7]; }",
+		"if k + 1 >= N { break; }" + strings.Repeat("let _ = k % N;", 100) + "a[k + 1];",
+		"let v0 = k;" + aliases.String() + "if v1000 > 0 { a[k]; }",
+	} {
+		if found := sample.Check(t, header+body+"} }", false); len(found) > 0 {
+			t.Errorf("%.60s gets %s", body, sample.List(found))
+		}
+	}
+}
+
 const manyAccesses = 10_000
 
 // crowds are functions with many accesses, given by the text for each. The first needs no prover, the others do.
@@ -163,6 +180,7 @@ var crowds = map[string]string{
 	"shifts":  "out[k] = src[k + %d];",
 	"guards":  "if k + %d < N { out[k + %[1]d] = src[k]; }",
 	"assumed": "out[0] = small[%d];",
+	"cases":   "if k == %d { out[k] = out[%[1]d]; } else",
 	"exits":   "if k + %d >= N { continue; } out[k + %[1]d] = src[k];",
 }
 
@@ -174,10 +192,10 @@ func crowded(pattern string, accesses int) (text string, faultLine int) {
 	}
 	for i := range accesses / 2 {
 		if lines = append(lines, fmt.Sprintf(pattern, i)); i == accesses/3 {
-			lines, faultLine = append(lines, "out[N] = 0;"), len(lines)+1
+			lines, faultLine = append(lines, "{ out[N] = 0; }"), len(lines)+1
 		}
 	}
-	return strings.Join(lines, "\n") + "\n} }", faultLine
+	return strings.Join(lines, "\n") + "\n{} } }", faultLine
 }
 
 func findPlantedFault(tb testing.TB, text string, line int) {

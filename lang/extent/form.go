@@ -16,6 +16,8 @@ type form struct {
 	variables, tables []syntax.Node
 	// others counts the remaining operands, and constants those in shift.
 	others, constants int
+	// visited counts the nodes that were looked at.
+	visited int
 }
 
 // formOf takes an index apart. Outside a stencil, it also looks into the values of variables.
@@ -26,8 +28,9 @@ func (v *values) formOf(index syntax.Node) (f form) {
 
 func (v *values) addOperand(f *form, n syntax.Node, sign int64) {
 	l, isBuiltIn := v.localOf(n), v.facts.TargetOf(n).Kind == model.NoTarget
+	f.visited++
 	switch kind := n.Kind(); {
-	case f.others+f.constants+len(f.variables)+len(f.tables) > maxTermSize:
+	case f.visited > maxTermSize:
 		f.others++
 	case kind == syntax.Paren, kind == syntax.Cast && !v.isConstant(n), kind == syntax.Block && n.Len() == 0:
 		v.addOperand(f, n.Value(), sign)

@@ -110,6 +110,15 @@ func (l *loop) turn() condition {
 	return exactly(t)
 }
 
+// turns returns the condition that the variables of the loop and of those around it lie in their ranges.
+func (l *loop) turns() *Term {
+	all := constexpr.True
+	for around := range l.andOuter {
+		all = constexpr.And(around.turn().may, all)
+	}
+	return all
+}
+
 // evaluated returns the condition that a test has a value, and that the value is true.
 func evaluated(test *Term) *Term { return constexpr.And(constexpr.Requirement(test), test) }
 

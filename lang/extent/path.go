@@ -83,6 +83,24 @@ func (s *step) steps(yield func(*step) bool) {
 	}
 }
 
+// has reports whether a condition is one of the path's latest.
+func (s *step) has(t *Term) bool {
+	for latest := range s.steps {
+		if latest.may == t {
+			return true
+		}
+	}
+	return false
+}
+
+// latest returns what the last few conditions of the path say, and whether it has more.
+func (s *step) latest(count int) (may *Term, hasMore bool) {
+	for may = constexpr.True; s != nil && count > 0; s, count = s.before, count-1 {
+		may = constexpr.And(s.may, may)
+	}
+	return may, s != nil
+}
+
 // since returns the condition under which s is reached from an earlier step of it.
 func (s *step) since(earlier *step) condition {
 	if s == unreachable {

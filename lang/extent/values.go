@@ -8,7 +8,7 @@ import (
 	"tally/lang/traits"
 )
 
-// maxTermSize is the size of the largest expression that is followed.
+// maxTermSize is the size of the largest expression that is followed, counting the variables that it goes through.
 const maxTermSize = 256
 
 // values reads expressions as constants. A loop variable becomes a Placeholder, and an immutable `let` stands for
@@ -20,6 +20,8 @@ type values struct {
 	facts   *model.Facts
 	stencil bool
 	locals  []local
+	// depth counts the expressions that are being read.
+	depth int
 }
 
 // local is what is known of a variable that never changes.
@@ -45,10 +47,12 @@ func (v *values) localOf(name syntax.Node) *local {
 // of returns the value of an integer or bool expression, or nil.
 func (v *values) of(n syntax.Node) *Term {
 	typ := v.facts.TypeOf(n)
-	if typ == nil || !typ.Prim.IsInteger() && typ.Prim != constexpr.Bool {
+	if typ == nil || !typ.Prim.IsInteger() && typ.Prim != constexpr.Bool || v.depth > maxTermSize {
 		return nil
 	}
+	v.depth++
 	t := v.read(n, typ)
+	v.depth--
 	if t == nil || t.Size > maxTermSize || t.Has(constexpr.HasError) {
 		return nil
 	}
@@ -118,12 +122,23 @@ func (v *values) folded(t *Term) *Term {
 	return value
 }
 
+// unlessGeneric returns the definition of a named constant if that uses none of its generic arguments, so that
+// `Self::RADIUS` is shown as a number. Otherwise it returns the name.
+func (v *values) unlessGeneric(named *Term) *Term {
+	if named.Has(constexpr.Open) {
+		if definition := traits.Context(v.db, v.def, nil).Oracle.Unfold(named); definition != nil && !definition.Has(constexpr.Open) {
+			return definition
+		}
+	}
+	return named
+}
+
 func (v *values) named(n syntax.Node, typ *Term) *Term {
 	switch target := v.facts.TargetOf(n); {
 	case target.Kind == model.ToParam:
 		return v.db.Generics(v.def).Params[target.Index]
 	case target.Kind == model.ToDef && target.Def.Kind == resolve.Const:
-		return v.folded(constexpr.NewNamed(typ, target.Def, target.Args...))
+		return v.folded(v.unlessGeneric(constexpr.NewNamed(typ, target.Def, target.Args...)))
 	case target.Kind == model.ToLocal && !v.facts.Locals[target.Index].Mutable:
 		l := &v.locals[target.Index]
 		if !l.isRead {

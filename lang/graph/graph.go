@@ -16,8 +16,8 @@ func (g Graph) Tangles() [][]int {
 	const unvisited, closed = 0, int(^uint(0) >> 1)
 	var (
 		tangles [][]int
-		open    []int
-		path    []frame
+		open    = make([]int, 0, len(g))
+		path    = make([]frame, 0, len(g))
 		low     = make([]int, len(g))
 	)
 	enter := func(node int) {
@@ -43,7 +43,8 @@ func (g Graph) Tangles() [][]int {
 			if low[top.node] == top.position {
 				component := open[top.position-1:]
 				if len(component) > 1 || slices.Contains(g[top.node], top.node) {
-					tangles = append(tangles, slices.Sorted(slices.Values(component)))
+					slices.Sort(component)
+					tangles = append(tangles, slices.Clone(component))
 				}
 				for _, member := range component {
 					low[member] = closed
@@ -86,7 +87,11 @@ func (g Graph) ShortestCycle(from int) []int {
 func (g Graph) Induced(members []int) Graph {
 	induced := make(Graph, len(members))
 	lastSource := make([]int, len(members)) // the latest node with an edge to each, plus one
-	var edges []int
+	room := 0
+	for _, member := range members {
+		room += len(g[member])
+	}
+	edges := make([]int, 0, room)
 	for i, member := range members {
 		start := len(edges)
 		for _, next := range g[member] {

@@ -91,10 +91,20 @@ type peeler struct {
 func newPeeler(g Graph) *peeler {
 	n := len(g)
 	p := &peeler{forward: g, backward: make(Graph, n), in: make([]int, n), out: make([]int, n), removed: make([]bool, n)}
+	total := 0
 	for node, edges := range g {
 		p.out[node] = len(edges)
 		for _, next := range edges {
 			p.in[next]++
+		}
+		total += len(edges)
+	}
+	room := make([]int, total)
+	for node, count := range p.in {
+		p.backward[node], room = room[:0:count], room[count:]
+	}
+	for node, edges := range g {
+		for _, next := range edges {
 			p.backward[next] = append(p.backward[next], node)
 		}
 	}
