@@ -91,7 +91,7 @@ func TestSizesEqualThoseOfRustc(t *testing.T) {
 		t.Fatalf("%v\n%s", err, messages)
 	}
 	want, err := exec.Command(binary).Output()
-	got, failure := sample.New(t, text).Run()
+	got, failure := sample.Run(t, text)
 	if err != nil || failure != nil {
 		t.Fatal(err, failure)
 	}
