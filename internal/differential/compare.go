@@ -18,13 +18,14 @@ type Outcome struct {
 	Output, Result string
 }
 
-const panicked = "panicked: "
+// The beginnings of a Result that is no value: after a panic of the case, and after one of Tally.
+const panicked, crashed = "panicked: ", "crashed: "
 
 // Counts tallies the cases that were compared.
 type Counts struct {
 	// Returned, Panicked and Refused count the cases by what rustc made of them.
 	Returned, Panicked, Refused int
-	// Borrowing counts those that only the borrow checker refused, which are left out.
+	// Borrowing counts those that only the borrow checker refused, which Tally must accept and run somehow.
 	Borrowing int
 }
 
@@ -35,7 +36,7 @@ type Difference struct {
 }
 
 func (d Difference) String() string {
-	return fmt.Sprintf("%s\nrustc: %q\ntally: %q", d.Text, d.Rust, d.Tally)
+	return fmt.Sprintf("%s\nrustc: %q\ntally: %q", d.ForTally, d.Rust, d.Tally)
 }
 
 // Compare gives the cases to both implementations, and adds them to the counts. It builds in the folder dir.
@@ -44,15 +45,17 @@ func Compare(ctx context.Context, dir string, cases []Case, counts *Counts) (dif
 	if err != nil {
 		return nil, err
 	}
-	actual, err := askTally(ctx, cases, expected)
+	actual, err := askTally(ctx, cases)
 	if err != nil {
 		return nil, err
 	}
 	for i, rust := range expected {
+		tally := actual[i]
+		agrees := (len(rust.Errors) > 0) == (len(tally.Errors) > 0) && rust.Output == tally.Output && rust.Result == tally.Result
 		switch {
 		case isOnlyBorrowing(rust.Errors):
 			counts.Borrowing++
-			continue
+			agrees = len(tally.Errors) == 0 && !strings.HasPrefix(tally.Result, crashed)
 		case len(rust.Errors) > 0:
 			counts.Refused++
 		case strings.HasPrefix(rust.Result, panicked):
@@ -60,22 +63,18 @@ func Compare(ctx context.Context, dir string, cases []Case, counts *Counts) (dif
 		default:
 			counts.Returned++
 		}
-		tally := actual[i]
-		if (len(rust.Errors) > 0) != (len(tally.Errors) > 0) || rust.Output != tally.Output || rust.Result != tally.Result {
+		if !agrees {
 			differences = append(differences, Difference{cases[i], rust, tally})
 		}
 	}
 	return differences, nil
 }
 
-// module returns a file with one case on each line, and then the prelude. A case that has errors leaves its line empty.
-func module(cases []Case, outcomes []Outcome) string {
-	var text strings.Builder
-	for i, c := range cases {
-		if len(outcomes[i].Errors) == 0 {
-			text.WriteString(c.Text)
-		}
-		text.WriteString("\n")
+// module returns a file with the text of one case on each line, and then the prelude.
+func module(cases []Case, text func(i int) string) string {
+	var lines strings.Builder
+	for i := range cases {
+		lines.WriteString(text(i) + "\n")
 	}
-	return text.String() + prelude
+	return lines.String() + prelude
 }

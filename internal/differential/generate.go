@@ -25,7 +25,8 @@ const (
 // Case is a generated function without parameters.
 type Case struct {
 	Name, Text string
-	Mutant     bool
+	// ForTally is the Text, or else one that moves variables where that clones them. In Tally those mean the same.
+	ForTally string
 }
 
 // section holds templates for the types that match its pattern. With no weight, they only build a value of its parts.
@@ -64,18 +65,23 @@ type generator struct {
 	expansions int
 	// chances counts down the places where a slip could be made, to the one where it is.
 	chances int
+	moves   bool
 }
 
-// Generate returns the case of a seed. One in five is a mutant.
+// Generate returns the case of a seed. One in five is a mutant, and two in five move.
 func Generate(seed uint64) Case {
-	c := Case{Name: fmt.Sprint("case_", seed), Mutant: seed%5 == 0}
-	grow := func(slip int) (chances int) {
-		g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), chances: slip}
-		c.Text = "pub fn " + c.Name + g.apply(function, nil, 1+g.IntN(4), true)
-		return slip - g.chances
+	c := Case{Name: fmt.Sprint("case_", seed)}
+	grow := func(slip int, moves bool) (text string, chances int) {
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), chances: slip, moves: moves}
+		text = "pub fn " + c.Name + g.apply(function, nil, 1+g.IntN(4), true)
+		return text, slip - g.chances
 	}
-	if chances := grow(0); c.Mutant {
-		grow(1 + rand.New(rand.NewPCG(seed, 1)).IntN(chances))
+	text, chances := grow(0, false)
+	if seed%5 == 0 {
+		text, _ = grow(1+rand.New(rand.NewPCG(seed, 1)).IntN(chances), false)
+	}
+	if c.Text, c.ForTally = text, text; seed%5 > 2 {
+		c.ForTally, _ = grow(0, true)
 	}
 	return c
 }
@@ -105,6 +111,8 @@ func (g *generator) expression(t typ, scope []variable, depth int) string {
 		case len(visible) == 0 || g.oneIn(5):
 		case t.isCopy():
 			return pick(g, visible).name
+		case g.moves:
+			return "({" + pick(g, visible).name + "})"
 		default:
 			return pick(g, visible).name + ".clone()"
 		}

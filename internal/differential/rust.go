@@ -60,13 +60,15 @@ func askRust(ctx context.Context, dir string, cases []Case) ([]Outcome, error) {
 // build compiles the cases that have no errors yet, or else gives errors to some of them.
 func build(ctx context.Context, dir string, cases []Case, outcomes []Outcome) (built bool, err error) {
 	main := driver
-	for i, c := range cases {
-		if len(outcomes[i].Errors) == 0 {
-			main += "    run(cases::" + c.Name + ");\n"
+	accepted := module(cases, func(i int) string {
+		if len(outcomes[i].Errors) > 0 {
+			return ""
 		}
-	}
+		main += "    run(cases::" + cases[i].Name + ");\n"
+		return cases[i].Text
+	})
 	write := func(name, text string) error { return os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600) }
-	if err := errors.Join(write("main.rs", main+"}\n"), write("cases.rs", module(cases, outcomes))); err != nil {
+	if err := errors.Join(write("main.rs", main+"}\n"), write("cases.rs", accepted)); err != nil {
 		return false, err
 	}
 	rustc := exec.CommandContext(ctx, "rustc", "+nightly", "--edition=2021", "--error-format=short",

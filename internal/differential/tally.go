@@ -14,12 +14,12 @@ import (
 
 const mainPath, casesPath = "main.tally", "cases.tally"
 
-// askTally checks the cases, and runs those that both implementations accept.
-func askTally(ctx context.Context, cases []Case, expected []Outcome) ([]Outcome, error) {
+// askTally checks the cases, and runs those that it accepts.
+func askTally(ctx context.Context, cases []Case) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(cases))
 	w := workspace.New(workspace.Options{InMemory: true})
 	w.SetText(source.NewFile(mainPath, "mod cases;"))
-	w.SetText(source.NewFile(casesPath, module(cases, outcomes)))
+	w.SetText(source.NewFile(casesPath, module(cases, func(i int) string { return cases[i].ForTally })))
 	var stray error
 	err := w.Read(ctx, func(s *workspace.Snapshot) {
 		for _, d := range s.Diagnostics(casesPath) {
@@ -34,7 +34,7 @@ func askTally(ctx context.Context, cases []Case, expected []Outcome) ([]Outcome,
 		}
 	})
 	for i, c := range cases {
-		if err == nil && len(outcomes[i].Errors)+len(expected[i].Errors) == 0 {
+		if err == nil && len(outcomes[i].Errors) == 0 {
 			w.SetText(source.NewFile(mainPath, `mod cases; fn main() { print!("\x1e{:?}", cases::`+c.Name+`()) }`))
 			err = w.Read(ctx, func(s *workspace.Snapshot) { outcomes[i] = run(s, c) })
 		}
@@ -46,7 +46,7 @@ func askTally(ctx context.Context, cases []Case, expected []Outcome) ([]Outcome,
 func run(s *workspace.Snapshot, c Case) (outcome Outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome.Result = fmt.Sprint("crashed: ", cause)
+			outcome.Result = fmt.Sprint(crashed, cause)
 		}
 	}()
 	var out strings.Builder

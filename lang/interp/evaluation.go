@@ -96,11 +96,11 @@ func (e *environment) Block(block compile.Root) (memory.View, *model.Failure) {
 		return memory.View{}, &model.Failure{Code: diag.InstantiationCycle, Message: "const blocks need each other without end"}
 	}
 	for outer := (*Evaluation)(e); outer != nil; outer = outer.outer {
-		if outer.evaluates(block) {
+		if outer.evaluates(&block) {
 			return memory.View{}, &model.Failure{Code: diag.ConstCycle, Message: "the const block needs its own value"}
 		}
 	}
-	if e.inner == nil || !e.inner.evaluates(block) {
+	if e.inner == nil || !e.inner.evaluates(&block) {
 		e.inner = newEvaluation(block, constantLimits)
 		e.inner.outer, e.inner.depth = (*Evaluation)(e), e.depth+1
 	}
@@ -109,8 +109,8 @@ func (e *environment) Block(block compile.Root) (memory.View, *model.Failure) {
 	return viewOf(value, failure)
 }
 
-func (e *Evaluation) evaluates(block compile.Root) bool {
-	root := e.program.Root
+func (e *Evaluation) evaluates(block *compile.Root) bool {
+	root := &e.program.Root
 	return root.Def == block.Def && root.Node.ID() == block.Node.ID() && slices.Equal(root.Args, block.Args)
 }
 

@@ -20,6 +20,16 @@ type Assembler struct {
 	sites  []machine.Site
 	labels []label
 	dead   bool
+
+	// The passes keep what they note of each instruction here, to be used again for the next function.
+	entered, reached []bool
+	moved, visited   []int32
+}
+
+// cleared makes a scratch list as long as the code, and all zero.
+func cleared[T any](a *Assembler, scratch *[]T) []T {
+	*scratch = append((*scratch)[:0], make([]T, len(a.code))...)
+	return *scratch
 }
 
 type label struct {
@@ -30,7 +40,8 @@ type label struct {
 // Reset starts a new function, and lets go of the last.
 func (a *Assembler) Reset() {
 	clear(a.sites)
-	*a = Assembler{code: a.code[:0], sites: a.sites[:0], labels: append(a.labels[:0], label{})}
+	a.Site, a.dead = machine.Site{}, false
+	a.code, a.sites, a.labels = a.code[:0], a.sites[:0], append(a.labels[:0], label{})
 }
 
 // Dead reports whether control cannot reach the next instruction, in which case none is added.
@@ -123,7 +134,7 @@ func (a *Assembler) compact() {
 	if !slices.ContainsFunc(a.code, func(in machine.Instruction) bool { return in.Op == machine.Nop }) {
 		return
 	}
-	moved, kept := make([]int32, len(a.code)), 0
+	moved, kept := cleared(a, &a.moved), 0
 	for i, in := range a.code {
 		if moved[i] = int32(kept); in.Op != machine.Nop {
 			a.code[kept], a.sites[kept] = in, a.sites[i]

@@ -77,7 +77,7 @@ func decides(move, branch *machine.Instruction) (taken, known bool) {
 
 // targets marks the instructions that a branch goes to.
 func (a *Assembler) targets() []bool {
-	entered := make([]bool, len(a.code))
+	entered := cleared(a, &a.entered)
 	for i := range a.code {
 		if in := &a.code[i]; in.Op.IsBranch() {
 			entered[in.A] = true
@@ -87,7 +87,7 @@ func (a *Assembler) targets() []bool {
 }
 
 func (a *Assembler) dropUnreachable() {
-	reached := make([]bool, len(a.code))
+	reached := cleared(a, &a.reached)
 	for pending := []int32{0}; len(pending) > 0; {
 		i := pending[len(pending)-1]
 		for pending = pending[:len(pending)-1]; !reached[i]; i++ {

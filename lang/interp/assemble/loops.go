@@ -1,6 +1,10 @@
 package assemble
 
-import "tally/lang/interp/machine"
+import (
+	"slices"
+
+	"tally/lang/interp/machine"
+)
 
 // invertLoops repeats the test at the top of a loop in place of each jump back to it, and joins the test of a counter
 // with its increment. A turn of a `for` over most iterators then costs one instruction, as that of a `while` does.
@@ -67,14 +71,17 @@ func (a *Assembler) counting(position int, entered []bool) (count machine.Instru
 
 // spread puts a Nop after each jump back.
 func (a *Assembler) spread() {
-	moved := make([]int32, len(a.code))
-	code, sites := make([]machine.Instruction, 0, len(a.code)+nearby), make([]machine.Site, 0, len(a.code)+nearby)
+	moved, added := cleared(a, &a.moved), 0
 	for i, in := range a.code {
-		moved[i] = int32(len(code))
-		if code, sites = append(code, in), append(sites, a.sites[i]); in.Op == machine.Jump && in.D > 0 {
-			code, sites = append(code, machine.Instruction{}), append(sites, a.sites[i])
+		if moved[i] = int32(i + added); in.Op == machine.Jump && in.D > 0 {
+			added++
 		}
 	}
-	a.code, a.sites = code, sites
+	a.code, a.sites = append(a.code, make([]machine.Instruction, added)...), append(a.sites, make([]machine.Site, added)...)
+	for i, to := range slices.Backward(moved) {
+		in := a.code[i]
+		a.code[i] = machine.Instruction{}
+		a.code[to], a.sites[to] = in, a.sites[i]
+	}
 	a.retarget(moved)
 }

@@ -117,18 +117,27 @@ func (a *Assembler) propagateCopies() {
 	}
 }
 
-// sinkMoves takes each move past the tests after it that do not need it. The test of a loop then comes first.
+// sinkMoves takes each move past what comes next and does not mind it. The test of a loop then comes first.
 func (a *Assembler) sinkMoves() {
 	entered, l := a.targets(), a.liveness()
 	for start := len(a.code) - 2; start >= 0; start-- {
-		for i := start; i < start+nearby && a.code[i].Op == machine.Move && !entered[i+1]; i++ {
-			move, test := a.code[i], a.code[i+1]
-			if !test.Op.IsTest() || test.B == move.A || test.C == move.A || l.isRead(move.A, int(test.A)) {
-				break
-			}
-			a.code[i], a.code[i+1], a.sites[i], a.sites[i+1] = test, move, a.sites[i+1], a.sites[i]
+		for i := start; i < start+nearby && a.code[i].Op == machine.Move && !entered[i+1] && l.mayPass(i); i++ {
+			a.code[i], a.code[i+1], a.sites[i], a.sites[i+1] = a.code[i+1], a.code[i], a.sites[i+1], a.sites[i]
 		}
 	}
+}
+
+// mayPass reports whether the move at a position may change places with the next instruction.
+func (l *liveness) mayPass(position int) bool {
+	move, next := &l.code[position], &l.code[position+1]
+	switch e := effectOf(next); {
+	case e.opaque || e.touches(move.A) || e.writes.holds(move.C):
+		return false
+	case next.Op.IsTest():
+		return !l.isRead(move.A, int(next.A))
+	}
+	// These use no address. A tag stays where it is, for thread.
+	return next.Op <= machine.Compute && move.C != machine.Zero
 }
 
 // dropDeadMoves drops the moves that nothing reads, and has an instruction write where its result is soon moved to.
@@ -164,15 +173,15 @@ func (a *Assembler) sourceOf(position int, entered []bool, l *liveness) *machine
 }
 
 func (a *Assembler) liveness() *liveness {
-	return &liveness{code: a.code, exposed: a.exposed(), visited: make([]int, len(a.code))}
+	return &liveness{code: a.code, exposed: a.exposed(), visited: cleared(a, &a.visited)}
 }
 
 type liveness struct {
 	code    []machine.Instruction
 	exposed func(register int32) bool
 	// visited holds, for each instruction, the number of the last search that passed it.
-	visited []int
-	search  int
+	visited []int32
+	search  int32
 	pending []int
 }
 

@@ -43,7 +43,7 @@ func (p *Program) callee(def *resolve.Def, args []*Term) *callee {
 
 // calleeOf returns what a value of a FnDef or Closure type runs.
 func (p *Program) calleeOf(typ *Term) *callee {
-	if known := p.callees[typ]; known != nil {
+	if known := p.callees.get(typ); known != nil {
 		return known
 	}
 	target := &callee{typ: typ, def: model.DefOf(typ), args: typ.Args}
@@ -65,8 +65,8 @@ func (p *Program) calleeOf(typ *Term) *callee {
 		signature = p.Concrete(traits.DeclaredSignature(p.Host, target.def), target.args)
 	}
 	target.setSignature(signature, &p.Shapes)
-	remember(&p.callees, target.typ, target)
-	return remember(&p.callees, typ, target)
+	p.callees.put(target.typ, target)
+	return p.callees.put(typ, target)
 }
 
 func (f *callee) setSignature(signature *Term, shapes *shape.Table) {
@@ -127,6 +127,7 @@ func (c *compiler) call(target *callee, args []operand, nodes []syntax.Node, hin
 	case !c.inlines(target):
 		return c.transfer(target, instruction{Op: machine.Link, K: c.Machine.Memory.Pointer(target.typ)}, args, nodes)
 	}
+	args = slices.Grow(args, len(nodes))
 	settled := 0
 	for _, n := range nodes {
 		for ; settled < len(args) && !isInert(n); settled++ {

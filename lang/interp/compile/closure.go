@@ -34,7 +34,7 @@ func (p *Program) Captures(typ *Term) (types []*Term) {
 }
 
 func (p *Program) closureOf(typ *Term) *closure {
-	if known := p.closures[typ]; known != nil {
+	if known := p.closures.get(typ); known != nil {
 		return known
 	}
 	k := p.findClosure(typ)
@@ -55,7 +55,7 @@ func (p *Program) closureOf(typ *Term) *closure {
 		}
 		return true
 	})
-	return remember(&p.closures, typ, k)
+	return p.closures.put(typ, k)
 }
 
 // findClosure looks in the root first, whose item may still be being checked.
@@ -73,7 +73,7 @@ func (c *compiler) capture(n syntax.Node, hint *operand) operand {
 	s := c.shapeAt(n)
 	captures := c.closureOf(s.Type).captures
 	return c.construct(s, 0, hint, func(i int, field operand) {
-		if place := c.locals[captures[i].local]; captures[i].borrowed {
+		if place := c.locals.get(captures[i].local); captures[i].borrowed {
 			c.store(field, c.borrow(place, true))
 		} else {
 			c.store(field, c.read(place, &field))
@@ -97,7 +97,7 @@ func (c *compiler) bindCaptures(k *closure, target *callee, args []operand) []op
 			place.volatile = place.shape.Type.Kind == constexpr.Closure
 		}
 		place.path = nil
-		remember(&c.locals, capture.local, place)
+		c.locals.put(capture.local, place)
 	}
 	return args
 }

@@ -116,7 +116,7 @@ func (c *compiler) importBlock(n syntax.Node) memory.View {
 
 // importOnce copies the result of another evaluation into this one.
 func (p *Program) importOnce(k constantKey, evaluate func() (memory.View, *model.Failure)) memory.View {
-	if v, ok := p.imported[k]; ok {
+	if v, ok := p.imported.find(k); ok {
 		return v
 	}
 	v, failure := evaluate()
@@ -126,7 +126,7 @@ func (p *Program) importOnce(k constantKey, evaluate func() (memory.View, *model
 	v = v.Transfer(&p.Machine.Memory, nil, nil)
 	// The other evaluation's shapes are shared, so that they must not be filled in any further.
 	v.Shape = p.Shapes.Of(v.Shape.Type)
-	return remember(&p.imported, k, v)
+	return p.imported.put(k, v)
 }
 
 // term returns a constant that stands in a type.
@@ -137,9 +137,9 @@ func (c *compiler) term(t *Term) operand {
 	case !t.IsValue():
 		abortReported(nil)
 	}
-	v, ok := c.imported[constantKey{term: t}]
+	v, ok := c.imported.find(constantKey{term: t})
 	if !ok {
-		v = remember(&c.imported, constantKey{term: t}, c.Machine.Memory.Encode(t, &c.Shapes))
+		v = c.imported.put(constantKey{term: t}, c.Machine.Memory.Encode(t, &c.Shapes))
 	}
 	return constantAt(v)
 }

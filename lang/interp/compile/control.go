@@ -60,7 +60,7 @@ func (c *compiler) optional(n syntax.Node, hint *operand) operand {
 func (c *compiler) open(n syntax.Node, hint *operand) *exit {
 	e := c.newExit(c.shapeAt(n), hint)
 	e.again = c.Label()
-	return remember(&c.exits, n.ID(), e)
+	return c.exits.put(n.ID(), e)
 }
 
 func (c *compiler) control(n syntax.Node, hint *operand) operand {
@@ -88,9 +88,9 @@ func (c *compiler) control(n syntax.Node, hint *operand) operand {
 	case syntax.Try:
 		return c.try(n)
 	case syntax.Break:
-		c.leaveBy(c.exits[syntax.ID(c.facts.TargetOf(n).Index)], n.Value())
+		c.leaveBy(c.exits.get(syntax.ID(c.facts.TargetOf(n).Index)), n.Value())
 	case syntax.Continue:
-		c.Jump(c.exits[syntax.ID(c.facts.TargetOf(n).Index)].again)
+		c.Jump(c.exits.get(syntax.ID(c.facts.TargetOf(n).Index)).again)
 	case syntax.Return:
 		c.leaveBy(c.returns, n.Value())
 	default:
@@ -132,7 +132,7 @@ func (c *compiler) let(n syntax.Node) {
 		c.Bind(no)
 		c.discard(n.Else())
 		c.Bind(yes)
-	case c.isVariable(pattern) && n.Value().Kind() == syntax.Repeat && c.flagged[c.keyOf(pattern.Name())]:
+	case c.isVariable(pattern) && n.Value().Kind() == syntax.Repeat && c.flagged.get(c.keyOf(pattern.Name())):
 		// A large array is built where it will live, so that it is not there twice.
 		element := c.value(n.Value().Value(), nil)
 		array := c.onHeap(c.shapeAt(n.Value()))

@@ -143,7 +143,7 @@ func (c *compiler) rangeOf(n syntax.Node, hint *operand) operand {
 
 // array builds an array of the items of n. One of plain literals is built once, among the constants.
 func (c *compiler) array(n syntax.Node, s *shape.Shape, hint *operand) operand {
-	if table, ok := c.table(n, s); ok {
+	if table, ok := c.literals(n, s); ok {
 		return table
 	}
 	dest := c.destination(s, hint)
@@ -160,7 +160,7 @@ func (c *compiler) array(n syntax.Node, s *shape.Shape, hint *operand) operand {
 	return dest
 }
 
-func (c *compiler) table(n syntax.Node, s *shape.Shape) (operand, bool) {
+func (c *compiler) literals(n syntax.Node, s *shape.Shape) (operand, bool) {
 	if s.Elem.Kind != shape.Scalar || s.Elem.Size > shape.Word {
 		return never, false
 	}

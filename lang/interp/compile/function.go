@@ -36,10 +36,10 @@ type compiler struct {
 	// inlined counts the bodies that were entered. They may all fold away, and yet take time.
 	inlined int
 	// ring holds the places of the statics that are evaluated together because they refer to each other.
-	ring map[*resolve.Def]operand
+	ring table[*resolve.Def, operand]
 
 	// flagged holds the variables that live on the heap and the moves that copy. It grows from pass to pass.
-	flagged map[key]bool
+	flagged table[key, bool]
 	// again says that this pass has flagged something, so that its code is of no use.
 	again bool
 	moves moves
@@ -50,9 +50,9 @@ type scope struct {
 	machine.Instance
 	facts  *model.Facts
 	key    key
-	locals map[int32]operand
+	locals table[int32, operand]
 	// exits holds the open loops and labelled blocks, and returns is where `return` goes.
-	exits   map[syntax.ID]*exit
+	exits   table[syntax.ID, *exit]
 	returns *exit
 	// function is the type of the function or closure, and outer the scope that it is inlined in.
 	function *Term
@@ -114,7 +114,7 @@ func (c *compiler) root(root Root) *shape.Shape {
 func (p *Program) Compile(function *Term, caller *machine.Function) *machine.Function {
 	target, depth := p.calleeOf(function), 0
 	if len(target.args) > 0 {
-		depth = p.depths[caller]
+		depth = p.depths.get(caller)
 		if !target.def.Library && function.Kind != constexpr.Closure {
 			depth++
 		}
@@ -132,7 +132,7 @@ func (p *Program) Compile(function *Term, caller *machine.Function) *machine.Fun
 	})
 	f.Counted = !target.def.Library
 	if depth > 0 {
-		remember(&p.depths, f, depth)
+		p.depths.put(f, depth)
 	}
 	return f
 }
@@ -140,7 +140,7 @@ func (p *Program) Compile(function *Term, caller *machine.Function) *machine.Fun
 // build compiles a function until a pass flags nothing new. A failure is placed at the expression being compiled.
 func (p *Program) build(emit func(*compiler)) *machine.Function {
 	a := assemblers.Get().(*assemble.Assembler)
-	var flagged map[key]bool
+	var flagged table[key, bool]
 	for {
 		a.Reset()
 		c := &compiler{Program: p, Assembler: a, scope: &outermost, top: machine.Result, flagged: flagged}
@@ -173,8 +173,8 @@ func (c *compiler) finish(dest, result operand) {
 
 // flag asks for another pass, in which the variable k is on the heap or the move k copies.
 func (c *compiler) flag(k key) {
-	if k != 0 && !c.Dead() && !c.flagged[k] {
-		c.again = remember(&c.flagged, k, true)
+	if k != 0 && !c.Dead() && !c.flagged.get(k) {
+		c.again = c.flagged.put(k, true)
 	}
 }
 

@@ -68,7 +68,7 @@ type event struct {
 // moves is what one pass has noted.
 type moves struct {
 	// events is keyed by the position of a Nop that stands for each.
-	events    map[int]event
+	events    table[int, event]
 	positions []int
 	// While a pattern may still fail, its moves wait in deferred.
 	deferred *[]event
@@ -83,7 +83,7 @@ func (c *compiler) note(e event) {
 		return
 	}
 	e.path.variable.last, e.repeats = c.Len(), c.loops > e.path.variable.loops
-	remember(&c.moves.events, c.Len(), e)
+	c.moves.events.put(c.Len(), e)
 	if e.action == movesOut {
 		c.moves.positions = append(c.moves.positions, c.Len())
 	}
@@ -101,7 +101,7 @@ func (c *compiler) read(place operand, hint *operand) operand {
 	}
 	move := event{action: movesOut, path: place.path, key: c.keyOf(c.Site.Node).with(^uint64(place.path.offset))}
 	switch {
-	case place.path == retained || c.flagged[move.key]:
+	case place.path == retained || c.flagged.get(move.key):
 		v := c.copied(c.load(place, nil))
 		c.native([]operand{v}, func(f machine.Frame) { view(f, v).Own(&c.Shapes) })
 		return v
@@ -126,8 +126,8 @@ func (c *compiler) flagReusedMoves() {
 	// A huge function could take quadratic time. Past the budget its moves copy, which is never wrong.
 	visited, budget := make([]int, c.Len()), 1<<20+32*c.Len()
 	for _, position := range c.moves.positions {
-		if move := c.moves.events[position]; c.isReused(move, position, visited, &budget) {
-			c.again = remember(&c.flagged, move.key, true)
+		if move := c.moves.events.get(position); c.isReused(move, position, visited, &budget) {
+			c.again = c.flagged.put(move.key, true)
 		}
 	}
 }
@@ -144,7 +144,7 @@ func (c *compiler) isReused(move event, from int, visited []int, budget *int) bo
 		if visited[position], *budget = from+1, *budget-1; *budget < 0 {
 			return true
 		}
-		if e, ok := c.moves.events[position]; ok && e.path.variable == variable {
+		if e, ok := c.moves.events.find(position); ok && e.path.variable == variable {
 			if e.action == assigns && e.path.covers(move.path) {
 				continue
 			}

@@ -177,7 +177,7 @@ func (c *compiler) lend(dest, v operand) {
 func (c *compiler) moveRegisters(to, from, size int32) {
 	switch {
 	case to == from:
-	case size > 2*shape.Word:
+	case size > 4*shape.Word, size > 2*shape.Word && c.loops == 0:
 		c.Emit(instruction{Op: machine.MoveMany, A: to, B: from, D: size})
 	default:
 		// Single words are what the assembler can see through.

@@ -124,7 +124,7 @@ func (c *compiler) unadjusted(n syntax.Node, mutable bool, hint *operand) (v ope
 		return c.adjusted(n.Value(), mutable, hint)
 	case syntax.Name, syntax.Path:
 		if target := c.facts.TargetOf(n); target.Kind == model.ToLocal {
-			return c.locals[target.Index], true
+			return c.locals.get(target.Index), true
 		}
 		if cell, ok := c.ringCell(n); ok {
 			return cell, true

@@ -66,13 +66,13 @@ type Program struct {
 	Out    io.Writer
 	Shapes shape.Table
 
-	concrete map[*Term]*Term
-	callees  map[*Term]*callee
-	closures map[*Term]*closure
+	concrete table[*Term, *Term]
+	callees  table[*Term, *callee]
+	closures table[*Term, *closure]
 	// imported holds the constants that were copied into the machine's memory.
-	imported map[constantKey]memory.View
+	imported table[constantKey, memory.View]
 	// depths holds, for the instance of a generic function, how many such instances lead to it.
-	depths map[*machine.Function]int
+	depths table[*machine.Function, int]
 }
 
 // abort gives up on a function, with a failure that has no place yet.
@@ -88,14 +88,6 @@ func abortReported(def *resolve.Def) {
 	abort("", "`"+def.Name+"` has an error")
 }
 
-func remember[K comparable, V any](m *map[K]V, key K, value V) V {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
-	return value
-}
-
 // Signature is part of shape.Source.
 func (p *Program) Signature(def *resolve.Def) *model.Signature { return p.Host.Signature(def) }
 
@@ -104,14 +96,14 @@ func (p *Program) Concrete(t *Term, args []*Term) *Term {
 	if t = constexpr.Substitute(t, args); !t.Has(constexpr.HasProjection | constexpr.HasComputation) {
 		return t
 	}
-	if known := p.concrete[t]; known != nil {
+	if known := p.concrete.get(t); known != nil {
 		return known
 	}
 	result := p.Host.Instantiate(t, nil)
 	if result.Has(constexpr.HasError) {
 		p.explain(t)
 	}
-	return remember(&p.concrete, t, result)
+	return p.concrete.put(t, result)
 }
 
 func (p *Program) concreteAll(terms, args []*Term) []*Term {

@@ -64,22 +64,19 @@ func (c *compiler) tie(ring []*resolve.Def) operand {
 	for _, def := range ring {
 		cell := c.onHeap(c.shapeOf(c.Signature(def).Type))
 		cell.path = retained
-		remember(&c.ring, def, cell)
+		c.ring.put(def, cell)
 	}
 	for i, def := range ring {
 		facts, item := c.body(def)
 		c.scope = &scope{Instance: machine.Instance{Def: def}, facts: facts, key: key(i)}
 		c.Site = machine.Site{Node: item.Body(), Within: &c.Instance}
 		c.demand(item.Body())
-		c.store(c.ring[def], c.run(item.Body(), c.ring[def].shape, nil))
+		c.store(c.ring.get(def), c.run(item.Body(), c.ring.get(def).shape, nil))
 	}
-	return c.load(c.ring[ring[0]], nil)
+	return c.load(c.ring.get(ring[0]), nil)
 }
 
 // ringCell returns the place of the static that n names, if n is borrowed and the static is being tied.
 func (c *compiler) ringCell(n syntax.Node) (cell operand, ok bool) {
-	if c.ring != nil {
-		cell, ok = c.ring[borrowedStatic(c.facts, n)]
-	}
-	return cell, ok
+	return c.ring.find(borrowedStatic(c.facts, n))
 }

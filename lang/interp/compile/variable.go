@@ -24,7 +24,7 @@ func (c *compiler) hold(v operand, k key, mutable bool) operand {
 		return operand{shape: v.shape}
 	case !mutable && (v.mode != inFrame || v.owner != 0 && !v.volatile):
 		return c.stable(v)
-	case c.flagged[k]:
+	case c.flagged.get(k):
 		cell := c.onHeap(v.shape)
 		c.store(cell, v)
 		return cell
@@ -46,7 +46,7 @@ func (c *compiler) temporary(v operand, salt int, mutable bool) operand {
 // bind gives a local its value.
 func (c *compiler) bind(name syntax.Node, v operand) {
 	index := c.facts.TargetOf(name).Index
-	if place, declared := c.locals[index]; declared {
+	if place, declared := c.locals.find(index); declared {
 		c.assign(place, v)
 		return
 	}
@@ -57,18 +57,18 @@ func (c *compiler) define(local int32, place operand) {
 	if place.shape.Has(shape.Owns) && !c.Def.Library {
 		place.path = c.track()
 	}
-	remember(&c.locals, local, place)
+	c.locals.put(local, place)
 }
 
 // declare makes room for the locals of a pattern, which get their values later or in several ways.
 func (c *compiler) declare(pattern syntax.Node) {
 	walk(pattern, func(n syntax.Node) bool {
 		target := c.facts.TargetOf(n)
-		if _, declared := c.locals[target.Index]; n.Kind() != syntax.Name || target.Kind != model.ToLocal || declared {
+		if _, declared := c.locals.find(target.Index); n.Kind() != syntax.Name || target.Kind != model.ToLocal || declared {
 			return true
 		}
 		s, k := c.shapeOf(c.facts.Locals[target.Index].Type), c.keyOf(n)
-		if c.flagged[k] {
+		if c.flagged.get(k) {
 			c.define(target.Index, c.onHeap(s))
 			return true
 		}

@@ -41,6 +41,10 @@ func (m *Machine) execute() {
 			}
 			copyWords(unsafe.Add(fp, in.A), unsafe.Add(fp, in.B), in.D)
 
+		case MoveThenAdd:
+			*at(fp, in.A) = in.x(fp)
+			in = in.next()
+			fallthrough
 		case Add:
 			b := *at(fp, in.B)
 			if result = b + in.x(fp); result < b || result > in.mask() {

@@ -137,6 +137,7 @@ const (
 	FrameElementThenLoad
 	FrameElementThenStore
 	MoveThenMove
+	MoveThenAdd
 	MoveThenReturn
 )
 
