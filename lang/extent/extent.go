@@ -2,8 +2,8 @@
 // functions to their forms, and sums up the extents, intervals and gaps of each array.
 //
 // One walk over the body records each access with the conditions that lead to it (walk.go, path.go), reading
-// expressions as constants over the const parameters and loop variables (values.go). Interval arithmetic settles
-// nearly every access (ranges.go); only the rest reach the prover (bounds.go).
+// expressions as constants over the const parameters and loop variables (values.go, calls.go, patterns.go).
+// Interval arithmetic settles nearly every access (ranges.go); only the rest reach the prover (bounds.go).
 package extent
 
 import (

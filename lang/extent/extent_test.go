@@ -68,6 +68,14 @@ func TestReportAsTextAndJSON(t *testing.T) {
 	assertReadsBack(t, report)
 }
 
+func TestManualShowsWhatItsExampleGives(t *testing.T) {
+	const manual = "../../docs/extents.md"
+	_, example, _ := strings.Cut(sample.Contents(t, manual), "```rust\n")
+	example, _, _ = strings.Cut(example, "```")
+	p := sample.New(t, example)
+	sample.Quotes(t, manual, extent.Describe(p.DB, p.Defs).Text())
+}
+
 func assertReadsBack(t *testing.T, report *extent.Report) {
 	t.Helper()
 	var read extent.Report

@@ -107,6 +107,24 @@ func Describe(db model.Program, within *resolve.Def, t *Term) *Description {
 	return &d.Description
 }
 
+// DescribeGeneric lays out, in terms of its own parameters, the generic struct, enum or alias that a path such as
+// `shapes::Matrix` leads to from a module. It returns nil if there is none.
+func DescribeGeneric(db model.Program, module *resolve.Def, path string) *Description {
+	names := strings.Split(path, "::")
+	def := db.Lookup(module, names[0], resolve.Types).Def
+	for _, name := range names[1:] {
+		if def == nil || def.Kind != resolve.Module {
+			return nil
+		}
+		def = db.Member(def, name, resolve.Types).Def
+	}
+	if def == nil || !slices.Contains([]resolve.Kind{resolve.Struct, resolve.Enum, resolve.Alias}, def.Kind) ||
+		len(db.Generics(def).Params) == 0 || db.Signature(def).Type == nil {
+		return nil
+	}
+	return Describe(db, def, db.Signature(def).Type)
+}
+
 // describer walks the types depth first, so that a link to a type on its path is a back-reference.
 type describer struct {
 	sizer

@@ -27,9 +27,20 @@ func TestDescriptionsAsTextJSONAndDOT(t *testing.T) {
 			t.Errorf("the JSON of %s does not read back (%v)", name, err)
 		}
 	}
+	sample.Quotes(t, "../../docs/layout.md", texts[2], texts[3], texts[7])
 	sample.Golden(t, "testdata/types.txt", strings.Join(texts, "\n"))
 	sample.Golden(t, "testdata/list.json", describe(p, "List").JSON())
 	sample.Golden(t, "testdata/module.dot", describe(p, "Module").DOT())
+}
+
+func TestGenericTypeIsDescribedByItsPathAlone(t *testing.T) {
+	p := sample.New(t, "mod m { pub struct Row<const N: usize>([u32; N]); } type Two<const N: usize> = [m::Row<N>; 2]; struct Plain; trait Tr<T> {}")
+	for path, want := range map[string]layout.Quantity{"m::Row": "4 * N", "Two": "8 * N", "Plain": "", "Tr": "", "m": "", "Two::Row": "", "Row": "", "": ""} {
+		d := layout.DescribeGeneric(p.DB, p.Def("Plain").Root(), path)
+		if (d == nil) != (want == "") || d != nil && d.Types[0].Size != want {
+			t.Errorf("%q gives %+v, want the size %q", path, d, want)
+		}
+	}
 }
 
 func TestHoverOnTypesAndFields(t *testing.T) {

@@ -78,10 +78,11 @@ func New(tb testing.TB, text string) *Program {
 // Open returns the program in a file.
 func Open(tb testing.TB, name string) *Program {
 	tb.Helper()
-	return New(tb, contents(tb, name))
+	return New(tb, Contents(tb, name))
 }
 
-func contents(tb testing.TB, name string) string {
+// Contents returns the text of a file.
+func Contents(tb testing.TB, name string) string {
 	tb.Helper()
 	data, err := os.ReadFile(name)
 	if err != nil {
@@ -141,7 +142,17 @@ func Golden(tb testing.TB, name, got string) {
 			tb.Fatal(err)
 		}
 	}
-	if diff := cmp.Diff(contents(tb, name), got); diff != "" {
+	if diff := cmp.Diff(Contents(tb, name), got); diff != "" {
 		tb.Errorf("%s differs; run the test with -update if that is right (-want +got):\n%s", name, diff)
+	}
+}
+
+// Quotes fails unless a page of Markdown has a code block with each of the texts.
+func Quotes(tb testing.TB, page string, texts ...string) {
+	tb.Helper()
+	for _, text := range texts {
+		if !strings.Contains(Contents(tb, page), "```\n"+text+"```") {
+			tb.Errorf("%s does not show\n%s", page, text)
+		}
 	}
 }
