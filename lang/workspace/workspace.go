@@ -226,7 +226,7 @@ const spareTerms = 10_000
 func (w *Workspace) catchUp() {
 	for _, f := range w.takeEdited() {
 		changes := f.syntax.Update(f.text())
-		w.regroup = w.regroup || f.noteModules(changes)
+		w.regroup = f.noteModules(changes) || w.regroup
 		for _, p := range f.programs {
 			p.touch(f.syntax, changes)
 		}
