@@ -137,26 +137,27 @@ func (c *client) call(method string, params object) (result string) {
 	return result
 }
 
-// processorTime adds up the time for which the server's threads have run or waited to.
-func (c *client) processorTime() (running, waiting time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", c.process.Process.Pid))
+// processorTime adds up the time for which the server's threads have run, and says whether one wants to run now.
+func (c *client) processorTime() (total time.Duration, isBusy bool) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", c.process.Process.Pid))
 	for _, thread := range threads {
-		var ran, waited time.Duration
-		text, _ := os.ReadFile(thread) // a thread may end meanwhile
-		_, _ = fmt.Sscan(string(text), &ran, &waited)
-		running, waiting = running+ran, waiting+waited
+		// A thread may end meanwhile, and then counts for nothing.
+		times, _ := os.ReadFile(thread + "/schedstat")
+		state, _ := os.ReadFile(thread + "/stat")
+		var ran time.Duration
+		_, _ = fmt.Sscan(string(times), &ran)
+		total, isBusy = total+ran, isBusy || strings.Contains(string(state), ") R ")
 	}
-	return running, waiting
+	return total, isBusy
 }
 
-// settle waits until the server is idle, and returns all the processor time that it has used.
-func (c *client) settle() time.Duration {
-	const pause = 10 * time.Millisecond
+// settle waits until the server has been idle for a pause, and returns all the processor time that it has used.
+func (c *client) settle(pause time.Duration) time.Duration {
 	for deadline := time.Now().Add(c.patience); ; {
-		ran, waited := c.processorTime()
+		before, _ := c.processorTime()
 		time.Sleep(pause)
-		if running, waiting := c.processorTime(); running-ran+waiting-waited < pause/20 || time.Now().After(deadline) {
-			return running
+		if used, isBusy := c.processorTime(); !isBusy && used-before < pause/20 || time.Now().After(deadline) {
+			return used
 		}
 	}
 }

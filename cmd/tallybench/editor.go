@@ -12,6 +12,8 @@ import (
 	"time"
 )
 
+const betweenTurns = 5 * time.Millisecond
+
 // editor has everyday code open in a server, with its fault planted.
 type editor struct {
 	*client
@@ -20,15 +22,20 @@ type editor struct {
 	probe, shared *document
 	// pulls means that diagnostics are asked for, as rust-analyzer prefers.
 	pulls bool
-	// began is when the clock was started, and previous is what the latest turn left for the next.
-	began    time.Time
-	previous string
+	// rest is the pause before a scenario, in which a server can begin the work that it has put off.
+	rest time.Duration
+	// began is when the clock was started.
+	began time.Time
+	// tokensID names the latest semantic tokens.
+	tokensID string
 }
 
 // document is an open file. Its text is ASCII, so a column is a byte.
 type document struct {
 	uri, text string
 	version   int
+	// lastLine lets a position be counted from the end, near which the probe lies, so that the clock hardly sees it.
+	lastLine int
 }
 
 type position struct {
@@ -40,8 +47,7 @@ type position struct {
 func (d *document) find(text string) position { return d.position(strings.LastIndex(d.text, text)) }
 
 func (d *document) position(offset int) position {
-	before := d.text[:offset]
-	return position{strings.Count(before, "\n"), offset - strings.LastIndexByte(before, '\n') - 1}
+	return position{d.lastLine - strings.Count(d.text[offset:], "\n"), offset - strings.LastIndexByte(d.text[:offset], '\n') - 1}
 }
 
 // about returns the parameters of a request on the document, with more given as names and values in turn.
@@ -78,10 +84,11 @@ var capabilities = json.RawMessage(`{
 
 // startEditor starts a server on the program at root, and waits for the diagnostic of the planted fault.
 func (t *trial) startEditor(root string, settings object, command ...string) (*editor, error) {
-	e := &editor{program: t.program}
+	e := &editor{program: t.program, rest: min(time.Duration(t.size)*20*time.Microsecond, 400*time.Millisecond)}
 	for name, file := range t.files {
 		path := filepath.Join(filepath.Dir(root), name+filepath.Ext(root))
 		d := &document{uri: uriOf(path), text: strings.Replace(file.String(), t.fault.right, t.fault.wrong, 1)}
+		d.lastLine = strings.Count(d.text, "\n")
 		if strings.Contains(d.text, "fn probe") {
 			e.probe = d
 		}
@@ -111,6 +118,7 @@ func (e *editor) replace(d *document, old, text string) {
 	start := strings.LastIndex(d.text, old)
 	change := object{"range": object{"start": d.position(start), "end": d.position(start + len(old))}, "text": text}
 	d.text, d.version = d.text[:start]+text+d.text[start+len(old):], d.version+1
+	d.lastLine += strings.Count(text, "\n") - strings.Count(old, "\n")
 	e.began = time.Now()
 	e.notify("textDocument/didChange", d.about("contentChanges", []object{change}))
 }
@@ -182,12 +190,12 @@ func (e *editor) expect(method string, params object, text string, times int) st
 // play times the turns of a scenario after two to warm up. Each finds the server idle, and its processor time
 // includes what the server goes on to do after answering.
 func (e *editor) play(s scenario, turns int) (costs []cost) {
-	used := e.settle()
+	used := e.settle(e.rest)
 	for turn := 0; turn < 2+turns && e.err == nil; turn++ {
 		e.began = time.Time{}
 		s.turn(e, turn)
 		before := used
-		used = e.settle()
+		used = e.settle(betweenTurns)
 		costs = append(costs, cost{Wall: e.arrived.Sub(e.began), CPU: used - before})
 	}
 	return costs[min(2, len(costs)):]
@@ -207,7 +215,7 @@ func (t *trial) timeServer(tool, root string, settings object, command ...string
 		if e, err = t.startEditor(root, settings, command...); err != nil {
 			return c, err
 		}
-		return cost{Wall: e.arrived.Sub(e.began), CPU: e.settle(), Memory: e.peakMemory()}, e.err
+		return cost{Wall: e.arrived.Sub(e.began), CPU: e.settle(e.rest), Memory: e.peakMemory()}, e.err
 	})
 	if e == nil {
 		return

@@ -52,6 +52,16 @@ var scenarios = []scenario{
 		e.toggle(turn, "input ^ 1", "input ^ input ^ $0")
 		e.expectToken("semanticTokens/full", e.probe.about(), "input ^")
 	}},
+	{"changes of semantic tokens, after an edit", false, func(e *editor, turn int) {
+		if turn == 0 {
+			e.expectToken("semanticTokens/full", e.probe.about(), "input ^")
+		}
+		e.toggle(turn, "input ^ 1", "input ^ input ^ $0")
+		var delta struct{ ResultID string }
+		answer := e.expect("semanticTokens/full/delta", e.probe.about("previousResultId", e.tokensID), "deleteCount", 1)
+		e.fail(json.Unmarshal([]byte(answer), &delta))
+		e.tokensID = delta.ResultID
+	}},
 	{"semantic tokens of a range, after an edit", false, func(e *editor, turn int) {
 		e.toggle(turn, "input ^ 1", "input ^ input ^ $0")
 		e.expectToken("semanticTokens/range", e.probe.about("range", e.probe.span("pub struct Gauge", "edited +")), "input ^")
@@ -105,6 +115,9 @@ var scenarios = []scenario{
 		params := e.probe.about("range", e.probe.span("lim", "edited +"), "context", object{"diagnostics": []object{}})
 		e.expect("codeAction", params, `"newText":"limit"`, 1-turn%2)
 	}},
+	{"tree of a constant", false, func(e *editor, _ int) {
+		e.expect("workspace/executeCommand", object{"command": "tally.tree", "arguments": []object{e.probe.at("N],")}}, "Param N", 1)
+	}},
 	{"code lenses", false, func(e *editor, _ int) {
 		e.expect("codeLens", e.probe.about(), "tally.run", strings.Count(e.probe.text, "fn main"))
 	}},
@@ -143,8 +156,12 @@ func calling(method, at, want string) func(*editor, int) {
 
 // expectToken asks for semantic tokens, one of which must start at the last place that has a text.
 func (e *editor) expectToken(method string, params object, text string) {
-	var tokens struct{ Data []int }
+	var tokens struct {
+		ResultID string
+		Data     []int
+	}
 	e.fail(json.Unmarshal([]byte(e.ask(method, params)), &tokens))
+	e.tokensID = tokens.ResultID
 	at, want := position{}, e.probe.find(text)
 	for token := range slices.Chunk(tokens.Data, 5) {
 		if token[0] > 0 {

@@ -29,7 +29,7 @@ func (v *values) called(n syntax.Node, typ *Term) *Term {
 	call := constexpr.NewCall(typ, constexpr.NewValue(constexpr.NewFnDef(function.Def, function.Args...), constexpr.Bits{}), operands...)
 	switch {
 	case clampOf(call) != "":
-	case call.Has(constexpr.HasPlaceholder | constexpr.HasBound):
+	case call.Has(varying):
 		return nil
 	case !call.Has(constexpr.Open) && !function.Def.Library && !v.stencil:
 		return nil // it may be a long computation that is meant for run time

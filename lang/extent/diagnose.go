@@ -73,11 +73,12 @@ func (j *judge) outcome(a *access, v verdict) string {
 }
 
 // isEvident reports whether Rust knows the value of a constant index too, and so makes its overrun an error.
-// It does not look into calls, or into variables whose address is taken.
+// It does not look into calls, tables, generic constants, or variables whose address is taken.
 func (j *judge) isEvident(n syntax.Node) bool {
 	return !j.mentions(n, func(part syntax.Node) bool {
 		l := j.localOf(part)
-		return isCall(part) || l != nil && l.borrowed
+		isGeneric := constexpr.FlagsOf(j.facts.TargetOf(part).Args)&constexpr.HasParam != 0
+		return isCall(part) || part.Kind() == syntax.Index || isGeneric || l != nil && l.borrowed
 	})
 }
 
@@ -97,7 +98,8 @@ func (v *values) isRunTime(n syntax.Node) bool {
 		l := v.localOf(n)
 		return l == nil || !l.source.Exists()
 	}
-	return isCall(n)
+	callee := v.facts.TargetOf(n.Callee()).Def
+	return isCall(n) && (callee == nil || callee.Kind == resolve.Fn)
 }
 
 // mentions reports whether a part of n outside const blocks, or of the value of a variable that it reads, has a

@@ -49,7 +49,7 @@ func (v *values) matches(pattern, value syntax.Node) *Term {
 	case t == nil:
 		return nil
 	case pattern.Kind() == syntax.Binding:
-		return v.compare(constexpr.OpEq, t, v.named(pattern.Name(), t.Type))
+		return v.compare(constexpr.OpEq, t, v.read(pattern.Name(), t.Type))
 	case pattern.Kind() == syntax.RangePattern:
 		return v.inRange(pattern, t)
 	default:

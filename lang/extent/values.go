@@ -11,6 +11,9 @@ import (
 // maxTermSize is the size of the largest expression that is followed, counting the variables that it goes through.
 const maxTermSize = 256
 
+// varying marks a term that has a loop variable or a run-time value.
+const varying = constexpr.HasPlaceholder | constexpr.HasBound
+
 // values reads expressions as constants. A loop variable becomes a Placeholder, and an immutable `let` stands for
 // its value. In a stencil, which must prove its accesses, any other immutable integer becomes a Bound variable.
 // Whatever else is known only at run time gives nil.
@@ -61,13 +64,16 @@ func (v *values) of(n syntax.Node) *Term {
 
 func (v *values) read(n syntax.Node, typ *Term) *Term {
 	switch n.Kind() {
-	case syntax.Int:
+	case syntax.Int, syntax.Byte:
 		bits, _, _ := n.Integer()
 		return constexpr.NewValue(typ, constexpr.Wrap(typ.Prim, bits))
 	case syntax.Bool:
 		return constexpr.NewBool(n.Text() == "true")
-	case syntax.Name, syntax.Path:
-		return v.named(n, typ)
+	case syntax.Name, syntax.Path, syntax.Field, syntax.Index:
+		if part := v.partOfConstant(n, typ); part != nil {
+			return v.folded(part)
+		}
+		return v.variable(n, typ)
 	case syntax.Paren:
 		return v.of(n.Value())
 	case syntax.Block:
@@ -88,6 +94,28 @@ func (v *values) read(n syntax.Node, typ *Term) *Term {
 		return v.called(n, typ)
 	case syntax.Unary, syntax.Cast, syntax.Binary:
 		return v.operation(n, typ)
+	}
+	return nil
+}
+
+// partOfConstant returns a constant or const parameter of any type, or a field or fixed element of one, or nil.
+func (v *values) partOfConstant(n syntax.Node, typ *Term) *Term {
+	switch target := v.facts.TargetOf(n); {
+	case target.Kind == model.ToParam:
+		return v.db.Generics(v.def).Params[target.Index]
+	case target.Kind == model.ToDef && target.Def.Kind == resolve.Const:
+		return v.unlessGeneric(constexpr.NewNamed(typ, target.Def, target.Args...))
+	case n.Kind() != syntax.Field && n.Kind() != syntax.Index, target.Kind != model.NoTarget, len(v.facts.AdjustmentsOf(n.Value())) > 0:
+		return nil
+	}
+	whole := v.partOfConstant(n.Value(), v.facts.TypeOf(n.Value()))
+	if whole == nil {
+		return nil
+	} else if n.Kind() == syntax.Field {
+		return constexpr.NewField(typ, whole, int(v.facts.TargetOf(n.Name()).Index), n.Name().Text())
+	}
+	if index := v.of(n.Right()); index != nil && !index.Has(varying) {
+		return constexpr.NewIndex(typ, whole, index)
 	}
 	return nil
 }
@@ -133,22 +161,18 @@ func (v *values) unlessGeneric(named *Term) *Term {
 	return named
 }
 
-func (v *values) named(n syntax.Node, typ *Term) *Term {
-	switch target := v.facts.TargetOf(n); {
-	case target.Kind == model.ToParam:
-		return v.db.Generics(v.def).Params[target.Index]
-	case target.Kind == model.ToDef && target.Def.Kind == resolve.Const:
-		return v.folded(v.unlessGeneric(constexpr.NewNamed(typ, target.Def, target.Args...)))
-	case target.Kind == model.ToLocal && !v.facts.Locals[target.Index].Mutable:
-		l := &v.locals[target.Index]
-		if !l.isRead {
-			if l.term, l.isRead = v.of(l.source), true; l.term == nil && v.stencil {
-				l.term = constexpr.NewBound(0, int(target.Index), n.Text(), typ)
-			}
-		}
-		return l.term
+// variable returns the value of the variable that a name refers to, or nil.
+func (v *values) variable(name syntax.Node, typ *Term) *Term {
+	l := v.localOf(name)
+	if l == nil {
+		return nil
 	}
-	return nil
+	if !l.isRead {
+		if l.term, l.isRead = v.of(l.source), true; l.term == nil && v.stencil {
+			l.term = constexpr.NewBound(0, int(v.facts.TargetOf(name).Index), name.Text(), typ)
+		}
+	}
+	return l.term
 }
 
 // lengthOf returns the length of an array, or in a stencil that of a slice or Vec that cannot change, or nil.
