@@ -47,6 +47,7 @@ local commands = {
   TallyAssumptions = { 'assumptions', 'Show the assumptions in force at the cursor' },
   TallyExplain = { 'explain', 'Explain a code, or the diagnostic under the cursor', nargs = '?' },
   TallyRun = { 'run', 'Run main' },
+  TallyFormat = { 'format', 'Format the buffer' },
   TallyRestart = { 'restart', 'Restart the language server' },
   TallyLog = { 'log', 'Open the log of the language server' },
 }

@@ -148,7 +148,10 @@ keys('Gotrait Long<const N: usize><CR>where<CR>const { N > 8 },<CR>{<CR>const BI
 local indented = '\nwhere\n    const { N > 8 },\n{\n    const BITS: u32 = 2u32.pow(2);\n}'
 assert(holds(text_of(buffer), indented), 'badly indented:\n' .. text_of(buffer))
 
-vim.api.nvim_buf_set_lines(buffer, -1, -1, false, { 'const BROKEN: u8 = MISSING;' })
+vim.api.nvim_buf_set_lines(buffer, -1, -1, false, { 'const  BROKEN:u8=MISSING;' })
+vim.cmd.TallyFormat()
+assert(holds(text_of(buffer), 'const BROKEN: u8 = MISSING;'), 'not formatted')
+
 local before = server().id
 vim.cmd('TallyRestart')
 await('a new server', function()

@@ -57,7 +57,9 @@ step("a cycle is marked inline with its path", async () => {
 });
 
 step("a click on the code explains it", async () => {
-  await (await editor.see(".monaco-hover a", "const-cycle")).click();
+  await editor.press("Escape");
+  await editor.run("Problems: Focus on Problems View");
+  await (await editor.see(".markers-panel a", "const-cycle")).click();
   const preview = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   await preview.getByRole("heading", { name: "const-cycle" }).waitFor();
   await editor.page.locator(".tab", { hasText: "const-cycle" }).getByRole("button").click();

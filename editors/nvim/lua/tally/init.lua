@@ -110,6 +110,13 @@ function M.explain(code)
   M.execute(vim.api.nvim_get_current_buf(), 'tally.explain', code)
 end
 
+function M.format()
+  local client = client_of(0)
+  if client then
+    vim.lsp.buf.format({ id = client.id, timeout_ms = 30000 })
+  end
+end
+
 function M.restart()
   for _, client in ipairs(vim.lsp.get_clients({ name = 'tally' })) do
     client:stop(true)
