@@ -14,17 +14,25 @@ var (
 
 // series sums the terms x^n/n! for n from start on in steps of one or two, each the one before times factor/(..n).
 func series(first, factor double, start, step int) double {
-	const negligible = 0x1p-85
-	total := first
-	for n, term := start, first; math.Abs(term.hi) > math.Abs(total.hi)*negligible; n += step {
-		divisor := n + 1
-		if step == 2 {
-			divisor *= n + 2
+	// The terms that are slight beside the total need only the digits of one float.
+	const slight, negligible = 0x1p-28, 0x1p-82
+	n := start
+	divisor := func() float64 {
+		if n += step; step == 2 {
+			return float64(n * (n - 1))
 		}
-		term = term.mul(factor).div(exactly(float64(divisor)))
+		return float64(n)
+	}
+	total, term := first, first
+	for math.Abs(term.hi) > math.Abs(total.hi)*slight {
+		term = term.mul(factor).div(exactly(divisor()))
 		total = total.add(term)
 	}
-	return total
+	rest := 0.0
+	for small := term.hi; math.Abs(small) > math.Abs(total.hi)*negligible; rest += small {
+		small *= factor.hi / divisor()
+	}
+	return total.add(exactly(rest))
 }
 
 // expParts returns e^x as (1 + fraction) * 2^exponent.

@@ -1,11 +1,9 @@
 package compile
 
 import (
-	"math"
 	"slices"
 
 	"tally/constexpr"
-	"tally/lang/interp/machine"
 	"tally/lang/interp/shape"
 	"tally/lang/model"
 	"tally/lang/resolve"
@@ -141,42 +139,6 @@ func (c *compiler) rangeOf(n syntax.Node, hint *operand) operand {
 	})
 }
 
-// array builds an array of the items of n. One of plain literals is built once, among the constants.
-func (c *compiler) array(n syntax.Node, s *shape.Shape, hint *operand) operand {
-	if table, ok := c.literals(n, s); ok {
-		return table
-	}
-	dest := c.destination(s, hint)
-	for i, item := range n.Items() {
-		mark := c.top
-		if s.Elem.Size%shape.Word == 0 {
-			c.into(item, c.element(dest, usize(uint64(i))))
-		} else {
-			v := c.value(item, nil)
-			c.store(c.element(dest, usize(uint64(i))), v)
-		}
-		c.top = mark
-	}
-	return dest
-}
-
-func (c *compiler) literals(n syntax.Node, s *shape.Shape) (operand, bool) {
-	if s.Elem.Kind != shape.Scalar || s.Elem.Size > shape.Word {
-		return never, false
-	}
-	for _, item := range n.Items() {
-		if literal, _ := signedLiteral(item); !literal.Exists() {
-			return never, false
-		}
-	}
-	table := c.Machine.Memory.View(s, c.Machine.Memory.Constant(s.Size))
-	for i, item := range n.Items() {
-		literal, negated := signedLiteral(item)
-		table.Element(uint64(i)).SetBits(c.literal(literal, s.Elem.Prim, negated).bits())
-	}
-	return constantAt(table), true
-}
-
 // signedLiteral returns the scalar literal that n is or negates, if any.
 func signedLiteral(n syntax.Node) (literal syntax.Node, negated bool) {
 	if negated = n.Kind() == syntax.Unary && n.Op() == constexpr.OpNeg; negated {
@@ -187,92 +149,6 @@ func signedLiteral(n syntax.Node) (literal syntax.Node, negated bool) {
 		return syntax.Node{}, false
 	}
 	return n, negated
-}
-
-// shortFill is the size of the largest array that is filled word by word.
-const shortFill = 8 * shape.Word
-
-func (c *compiler) repeat(n syntax.Node, hint *operand) operand {
-	dest := c.destination(c.shapeAt(n), hint)
-	mark := c.top
-	switch v, s := c.value(n.Value(), nil), dest.shape; {
-	case s.Size == 0 || c.Dead():
-	case s.Size > shortFill || s.Has(shape.Owns):
-		c.fill(dest, v)
-	case s.Elem.Size%shape.Word == 0:
-		for offset := 0; offset < s.Size; offset += s.Elem.Size {
-			c.store(dest.part(offset, s.Elem), v)
-		}
-	case v.mode == immediate && isScalarSized(s.Elem):
-		ones := math.MaxUint64 / (uint64(math.MaxUint64) >> shiftFor(s.Elem))
-		for offset := 0; offset < s.Size; offset += shape.Word {
-			c.store(dest.word(offset), usize(v.k*ones))
-		}
-	default:
-		c.fill(dest, v)
-	}
-	c.top = mark
-	return dest
-}
-
-// fill sets each element of an array or slice to a copy of a value.
-func (c *compiler) fill(place, v operand) {
-	args, shapes := []operand{c.copied(v), c.pack(c.borrow(place, true))[0]}, &c.Shapes
-	c.native(args, func(f machine.Frame) {
-		elements := view(f, args[1]).Target(shapes)
-		bytes := elements.Bytes()
-		for done := copy(bytes, view(f, args[0]).Bytes()); done < len(bytes); done *= 2 {
-			copy(bytes[done:], bytes[:done])
-		}
-		f.Memory.Work += len(bytes)
-		elements.Own(shapes)
-	})
-}
-
-func (c *compiler) assignment(n syntax.Node) operand {
-	left := n.Left()
-	switch {
-	case n.Op() != constexpr.OpNone:
-		c.compoundAssignment(n)
-	case left.Kind() == syntax.Name && c.facts.TargetOf(left).Kind == model.ToLocal:
-		// A scalar is written only after all that it is computed from has been read.
-		place, hint := c.place(left, true), (*operand)(nil)
-		if place.shape.Kind == shape.Scalar && place.shape.Size <= shape.Word {
-			hint = &place
-		}
-		c.assign(place, c.value(n.Right(), hint))
-	case isInert(left):
-		c.destructure(left, c.value(n.Right(), nil))
-	case left.Kind() == syntax.Underscore:
-		c.place(n.Right(), false)
-	default:
-		c.destructure(left, c.stable(c.value(n.Right(), nil)))
-	}
-	return unit
-}
-
-// destructure assigns a value to a place, or its parts to those of a tuple, an array or a struct.
-func (c *compiler) destructure(left syntax.Node, v operand) {
-	if c.Dead() || isRest(left) || left.Kind() == syntax.Underscore {
-		return
-	}
-	switch left.Kind() {
-	case syntax.Paren:
-		c.destructure(left.Value(), c.stable(v))
-	case syntax.Tuple, syntax.Call:
-		fields := v.shape.Fields()
-		eachPositional(left, len(fields), func(item syntax.Node, i int) { c.destructure(item, v.field(fields[i])) })
-	case syntax.Array:
-		eachPositional(left, int(v.shape.Len), func(item syntax.Node, i int) {
-			c.destructure(item, c.load(c.element(v, usize(uint64(i))), nil))
-		})
-	case syntax.StructLit:
-		for _, init := range left.Items() {
-			c.destructure(init.Value(), v.field(v.shape.Fields()[c.facts.TargetOf(init.Name()).Index]))
-		}
-	default:
-		c.assign(c.place(left, true), v)
-	}
 }
 
 // isRest reports whether n is `..` among the parts of a pattern or of the target of an assignment.

@@ -58,12 +58,28 @@ func (c *compiler) compute(formula machine.Formula, dest operand, args ...operan
 	return dest
 }
 
+// elements is the address and the number of the elements of an array, slice or str, in two registers.
+type elements struct {
+	operand
+	of *shape.Shape
+}
+
+func (c *compiler) elementsOf(place operand) elements {
+	pair := c.allocate(shape.Primitive(constexpr.U128))
+	c.storeAddress(pair.word(0), place)
+	c.store(pair.word(shape.LengthOffset), lengthOf(place))
+	return elements{pair, place.shape.Elem}
+}
+
+func (e *elements) bytes(f machine.Frame) []byte {
+	return f.Memory.Bytes(f.Word(e.register), e.of.Times(f.Word(e.register+shape.LengthOffset)))
+}
+
 // compareBytes returns an i32 that is -1, 0 or 1 as the bytes in one place sort before, with or after another's.
-func (c *compiler) compareBytes(a, b operand) operand {
-	args, shapes := c.pack(c.borrow(a, false), c.borrow(b, false)), &c.Shapes
-	dest := c.allocate(shape.Primitive(constexpr.I32))
-	c.native(args, func(f machine.Frame) {
-		a, b := view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes()
+func (c *compiler) compareBytes(left, right operand) operand {
+	a, b, dest := c.elementsOf(left), c.elementsOf(right), c.allocate(shape.Primitive(constexpr.I32))
+	c.native([]operand{a.operand, b.operand}, func(f machine.Frame) {
+		a, b := a.bytes(f), b.bytes(f)
 		f.Memory.Work += min(len(a), len(b))
 		f.SetWord(dest.register, uint64(uint32(bytes.Compare(a, b))))
 	})
@@ -72,8 +88,6 @@ func (c *compiler) compareBytes(a, b operand) operand {
 
 // copyElements overwrites the elements in one place with those in another.
 func (c *compiler) copyElements(to, from operand) {
-	args, shapes := c.pack(c.borrow(to, false), c.borrow(from, false)), &c.Shapes
-	c.native(args, func(f machine.Frame) {
-		f.Memory.Work += copy(view(f, args[0]).Target(shapes).Bytes(), view(f, args[1]).Target(shapes).Bytes())
-	})
+	a, b := c.elementsOf(to), c.elementsOf(from)
+	c.native([]operand{a.operand, b.operand}, func(f machine.Frame) { f.Memory.Work += copy(a.bytes(f), b.bytes(f)) })
 }

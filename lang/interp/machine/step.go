@@ -69,9 +69,6 @@ func (f Frame) arithmetic(in *Instruction) {
 	case in.E == Flags:
 		f.SetWord(in.A+int32(shape.Primitive(p).Room()), 1)
 	}
-	if in.Operator.IsComparison() {
-		p = constexpr.Bool
-	}
 	f.SetBits(p, in.A, result)
 }
 
