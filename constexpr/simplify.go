@@ -131,11 +131,35 @@ func (c Context) Missing(condition *Term) *Term {
 		return condition
 	}
 	for i, clause := range clauses {
-		if tidy := tidied(clause); tidy != nil && tidy.Size < clause.Size && c.assuming(tidy).Proves(clause) {
+		if clause.Op == OpOr {
+			clauses[i] = c.fewestCases(clause)
+		} else if tidy := tidied(clause); tidy != nil && tidy.Size < clause.Size && c.assuming(tidy).Proves(clause) {
 			clauses[i] = tidy
 		}
 	}
 	return c.essential(clauses)
+}
+
+// fewestCases leaves out of a disjunction the cases that others include.
+func (c Context) fewestCases(t *Term) *Term {
+	var cases []*Term
+	whole := t
+	for ; t.Op == OpOr && len(cases) < mostClauses; t = t.Args[0] {
+		cases = append(cases, t.Args[1])
+	}
+	cases = append(cases, t)
+	slices.Reverse(cases)
+	for i := len(cases) - 1; i >= 0; i-- {
+		// A case may guard those after it, which must then stay as they are.
+		others := slices.Concat(cases[:i], cases[i+1:])
+		if slices.ContainsFunc(others, canFail) {
+			return whole
+		}
+		if c.assuming(cases[i]).Proves(Or(others...)) {
+			cases = others
+		}
+	}
+	return Or(cases...)
 }
 
 // essential joins clauses, leaving out those that follow from the others and the assumptions.

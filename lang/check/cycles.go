@@ -30,7 +30,7 @@ type tangle struct {
 // tangleOf returns the tangle that holds def, which has no members if def is on no cycle.
 func tangleOf(db model.Program, def *resolve.Def, mentionsOf func(model.Program, *resolve.Def) []mention) tangle {
 	first := mentionsOf(db, def)
-	if len(first) == 0 {
+	if len(first) == 0 || db.IsAcyclic(def) {
 		return tangle{}
 	}
 	reached, mentions := []*resolve.Def{def}, map[*resolve.Def][]mention{def: first}

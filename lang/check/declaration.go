@@ -125,7 +125,7 @@ func (d *declaration) proveDemands(stated []*model.Facts) {
 	}
 	for _, facts := range stated {
 		for _, demand := range facts.Demands {
-			solver().Site.Statement = demand.Node.ID()
+			solver().Site = traits.Site{Statement: demand.Node.ID(), Guard: guardOf(facts, demand)}
 			switch {
 			case demand.Def != nil && demand.Def.Kind == resolve.Trait:
 				s.RequireOfBound(demand.Node, demand.Def, demand.Args)

@@ -115,7 +115,11 @@ func (d *declaration) checkConstrained() bool {
 	if len(open) == 0 {
 		return true
 	}
-	d.errorf(diag.UnconstrainedParam, generics.Nodes[open[0].Index].Name(), "the header of this impl does not determine `%s`", open[0].Name).
+	names := make([]string, len(open))
+	for i, param := range open {
+		names[i] = param.Name
+	}
+	d.errorf(diag.UnconstrainedParam, generics.Nodes[open[0].Index].Name(), "the header of this impl does not determine `%s`", strings.Join(names, "` or `")).
 		Notef("knowing the type, and the trait's arguments, must leave only one choice for each parameter")
 	return false
 }

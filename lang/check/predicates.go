@@ -45,6 +45,8 @@ func Predicates(db model.Program, def *resolve.Def) []model.Predicate {
 	for _, facts := range stated {
 		for _, demand := range facts.Demands {
 			switch {
+			case guardOf(facts, demand) != nil:
+				// The constant around it requires this only where it is reached.
 			case demand.Def == nil && demand.Predicate.Kind == model.Evaluates:
 				list = appendNew(list, demand.Predicate)
 			case demand.Def != nil && !isAdt && def.Kind != resolve.Trait:
@@ -53,6 +55,23 @@ func Predicates(db model.Program, def *resolve.Def) []model.Predicate {
 		}
 	}
 	return slices.Clip(list)
+}
+
+// guardOf returns what holds at a demand because it stands to the right of && or || in a constant.
+func guardOf(facts *model.Facts, demand model.Demand) (guard *model.Guard) {
+	for n := demand.Node; demand.InConstant && n.Exists(); n = n.Parent() {
+		operator := n.Parent()
+		if operator.Kind() != syntax.Binary || n != operator.Right() {
+			continue
+		}
+		switch left := facts.Constants[operator.Left().ID()]; {
+		case left != nil && operator.Op() == constexpr.OpAnd:
+			guard = &model.Guard{Assumption: left, Outer: guard}
+		case left != nil && operator.Op() == constexpr.OpOr:
+			guard = &model.Guard{Assumption: constexpr.Not(left), Outer: guard}
+		}
+	}
+	return guard
 }
 
 func inheritedPredicates(db model.Program, def *resolve.Def) (list []model.Predicate) {

@@ -3,8 +3,8 @@ package instances
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/graph"
 	"tally/lang/model"
@@ -33,18 +33,24 @@ func report(db Program, e edge, f *fault) *diag.Diagnostic {
 	}
 	whole := model.Failure{Code: f.failure.Code, Message: f.failure.Message, Stack: append(stack, f.failure.Stack...)}
 	d := whole.DiagnoseAt(e.from.Node).Labelf("this needs `%s`", spell(e.to))
-	if last := len(stack) - 1; last >= 0 && stack[last].Def != e.to.Def {
-		d.Notef("the instance that fails is `%s`", spell(model.Instance{Def: stack[last].Def, Args: stack[last].Args}))
+	if failing := failingInstance(f); failing.Def != nil && (failing.Def != e.to.Def || !slices.Equal(failing.Args, e.to.Args)) {
+		d.Notef("the instance that fails is `%s`", spell(failing))
 	}
 	return d
 }
 
-func spell(instance model.Instance) string {
-	args := make([]string, len(instance.Args))
-	for i, arg := range instance.Args {
-		args[i] = arg.String()
+// failingInstance returns the instance that holds the last link of a chain.
+func failingInstance(f *fault) model.Instance {
+	frame := f.at
+	if frame.Def == nil && len(f.failure.Stack) > 0 {
+		frame = f.failure.Stack[0]
 	}
-	return instance.Def.Name + "::<" + strings.Join(args, ", ") + ">"
+	return model.Instance{Def: frame.Def, Args: frame.Args}
+}
+
+// spell writes an instance as a path, as in `Grid::<3>::new`.
+func spell(instance model.Instance) string {
+	return constexpr.NewNamed(constexpr.Unit, instance.Def, instance.Args...).String()
 }
 
 // reportGrowth returns the error at a use whose instances do not end. It shows the shortest chain on which an item
@@ -54,7 +60,7 @@ func reportGrowth(db Program, use edge) *diag.Diagnostic {
 		edge
 		parent *stop
 	}
-	seen := map[string]bool{}
+	seen := map[*model.Term]bool{}
 	for queue := []*stop{{edge: use}}; len(queue) > 0 && len(seen) < MaxDepth; queue = queue[1:] {
 		at := queue[0]
 		var path []graph.Step
@@ -69,8 +75,8 @@ func reportGrowth(db Program, use edge) *diag.Diagnostic {
 			}
 		}
 		for _, e := range edgesOf(db, at.to) {
-			if name := e.to.Def.Path() + spell(e.to); !seen[name] {
-				seen[name], queue = true, append(queue, &stop{e, at})
+			if key := constexpr.NewFnDef(e.to.Def, e.to.Args...); !seen[key] {
+				seen[key], queue = true, append(queue, &stop{e, at})
 			}
 		}
 	}

@@ -30,7 +30,8 @@ func (s *Solver) equate(g *goal) outcome {
 		return s.failUnlessDead()
 	}
 	if s.trial.active {
-		return s.require(g, constexpr.NewBinop(constexpr.OpEq, a, b))
+		// The condition may be shown, and reads better with the goal's side first.
+		return s.require(g, constexpr.NewBinop(constexpr.OpEq, b, a))
 	}
 	g.verdict = s.Context(g.site.Guard).Equal(a, b)
 	return outcomeOf(g.verdict.Answer == constexpr.Proved, fails)

@@ -42,7 +42,7 @@ func ImplsLike(db model.Program, trait *resolve.Def, head resolve.Head, header [
 	if impls := db.Impls(trait, head); len(impls) <= fewImpls {
 		return impls
 	}
-	return NewIndex(db, db.Impls(trait, head)).Like(header)
+	return db.Index(trait, head).Like(header)
 }
 
 // InherentLike returns the inherent items with a name, leaving out many of those that cannot belong to a type.
@@ -52,7 +52,7 @@ func InherentLike(db model.Program, self *Term, name string) []*resolve.Def {
 	if len(items) <= fewImpls || name == "" {
 		return items
 	}
-	return NewIndex(db, items).Like([]*Term{self})
+	return db.Index(items[0], head).Like([]*Term{self})
 }
 
 // NewIndex files impls, or items of inherent impls.

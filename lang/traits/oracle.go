@@ -23,9 +23,27 @@ func (o oracle) Evaluate(t *Term) (*Term, error) {
 }
 
 func (o oracle) Unfold(named *Term) *Term {
-	if named.Has(constexpr.HasInfer) && !onlyConstUnknowns(named) {
+	if !named.Has(constexpr.HasInfer) {
+		return o.definition(named)
+	}
+	// An impl that applies whatever the unknown constants are also applies to those that will be found.
+	var hide, show constexpr.Model
+	EachUnknown(named, func(unknown *Term) {
+		standIn := constexpr.NewPlaceholder(0, int(unknown.Index), unknown.Name, unknown.Type)
+		hide = append(hide, constexpr.Binding{Variable: unknown, Value: standIn})
+		show = append(show, constexpr.Binding{Variable: standIn, Value: unknown})
+	})
+	if slices.ContainsFunc(hide, func(b constexpr.Binding) bool { return !b.Variable.IsConst() }) {
 		return nil
 	}
+	if definition := o.definition(hide.Apply(named)); definition != nil {
+		return show.Apply(definition)
+	}
+	return nil
+}
+
+// definition unfolds a named constant without unknowns.
+func (o oracle) definition(named *Term) *Term {
 	env, key := o.s.assumed(), guarded{named, o.guard}
 	if definition, ok := env.unfolded[key]; ok {
 		return definition
@@ -35,29 +53,20 @@ func (o oracle) Unfold(named *Term) *Term {
 	}
 	env.unfolded[key] = nil
 
-	// The prover may be in the middle of a trial, whose conditions must not leak into what is remembered.
 	s := o.s.apart(o.guard)
-	def, args := model.DefOf(named), named.Args
-	if def.Parent.Kind == resolve.Trait {
-		if named.Has(constexpr.HasInfer) {
-			return nil
-		}
-		instance := s.Instance(def, args)
-		def, args = instance.Def, instance.Args
+	instance := model.Instance{Def: model.DefOf(named), Args: named.Args}
+	if instance.Def.Parent.Kind == resolve.Trait {
+		instance = s.Instance(instance.Def, instance.Args)
 	}
-	if def == nil || s.db.Definition(def) == nil {
+	if instance.Def == nil || s.db.Definition(instance.Def) == nil {
 		return nil
 	}
-	definition := constexpr.Substitute(s.db.Definition(def), args)
-	if !definition.Has(constexpr.HasInfer) {
-		definition = s.normalizeApart(definition)
+	definition := s.normalizeApart(constexpr.Substitute(s.db.Definition(instance.Def), instance.Args))
+	if definition.IsConst() && (definition.Type.Kind != named.Type.Kind || definition.Type.Prim != named.Type.Prim) {
+		return nil // an impl's constant of another type than the trait's, which has its own error
 	}
 	env.unfolded[key] = definition
 	return definition
-}
-
-func onlyConstUnknowns(t *Term) bool {
-	return typesAreKnown(&goal{Predicate: model.Predicate{Term: t}})
 }
 
 func (o oracle) Variants(typ *Term) []constexpr.Shape {

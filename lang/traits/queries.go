@@ -1,6 +1,8 @@
 package traits
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
@@ -64,7 +66,29 @@ func Resolve(db model.Program, def *resolve.Def, args []*Term) model.Instance {
 	}
 	s := Within(db, nil)
 	defer s.Release()
-	return s.Instance(def, args)
+	instance := s.Instance(def, args)
+	if instance.Def != nil && instance.Def != def && !instance.Def.Library && !agree(db, model.Instance{Def: def, Args: args}, instance) {
+		return model.Instance{}
+	}
+	return instance
+}
+
+// agree reports whether an impl's item has the types that its callers expect from the trait's. If not, the impl has
+// its error already, and must not be run.
+func agree(db model.Program, declared, chosen model.Instance) bool {
+	wanted, own := db.Signature(declared.Def), db.Signature(chosen.Def)
+	same := func(a, b *Term) bool {
+		if a == nil || b == nil {
+			return a == b
+		}
+		a, b = db.Instantiate(a, declared.Args), db.Instantiate(b, chosen.Args)
+		return a == b || (a.Flags|b.Flags)&constexpr.HasError != 0
+	}
+	fits := func(param, arg *Term) bool {
+		return param.IsConst() == arg.IsConst() && (!param.IsConst() || db.Instantiate(param.Type, chosen.Args) == arg.Type)
+	}
+	return slices.EqualFunc(db.Generics(chosen.Def).Params, chosen.Args, fits) &&
+		slices.EqualFunc(wanted.Inputs, own.Inputs, same) && same(wanted.Type, own.Type)
 }
 
 // Implements reports whether args[0] implements a trait, under an item's assumptions.

@@ -1,6 +1,7 @@
 package traits
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,10 +106,33 @@ func (s *Solver) explain(g *goal) Error {
 	default:
 		e.Diagnostic, e.Unproven = s.unproven(g), g.Condition
 	}
+	if e.Diagnostic != nil && root == g && g.Def == nil && g.Flags()&constexpr.Open == 0 {
+		s.labelAsWritten(e.Diagnostic, g)
+	}
 	if origin := root.Origin; origin.Exists() && !origin.Contains(g.site.Node) && (root.site.item == nil || !root.site.item.Library) {
 		e.Relatef(origin, "required by this")
 	}
 	return e
+}
+
+// labelAsWritten shows the constant that failed as its item declares it, with the values of its parameters.
+func (s *Solver) labelAsWritten(d *diag.Diagnostic, g *goal) {
+	if g.site.item == nil || g.site.parent != nil {
+		return
+	}
+	predicates := s.db.Predicates(g.site.item)
+	i := slices.IndexFunc(predicates, func(p model.Predicate) bool { return p.Origin == g.Origin && p.Kind == g.Kind })
+	if i < 0 {
+		return
+	}
+	written, values := cmp.Or(predicates[i].Term, predicates[i].Condition), constexpr.Model(nil)
+	for _, param := range s.db.Generics(g.site.item).Params {
+		binding := constexpr.Model{{Variable: param, Value: s.Final(constexpr.Substitute(param, g.site.args))}}
+		if binding.Apply(written) != written {
+			values = append(values, binding...)
+		}
+	}
+	d.Labelf("from `%s` with `%s`", written, values)
 }
 
 func (g *goal) trait() *resolve.Def {
@@ -129,9 +153,9 @@ func (s *Solver) unproven(g *goal) *diag.Diagnostic {
 	d := diag.Errorf(diag.ConstUnproven, g.site.Node, "cannot prove `%s`", g.Condition)
 	switch g.Kind {
 	case solvable:
-		d.Labelf("`%s = %s` has a solution only then", g.Args[0], g.Args[1])
+		d.Labelf("needed for `%s = %s` to have a solution", g.Args[0], g.Args[1])
 	case model.Evaluates:
-		d.Labelf("`%s` has a value only then", g.Term)
+		d.Labelf("needed for `%s` to have a value", g.Term)
 	default:
 		d.Labelf("%s it", needs(g))
 	}
@@ -220,6 +244,7 @@ func (s *Solver) explainCover(d *diag.Diagnostic, condition *Term, trait *resolv
 	if condition.Size > longestCondition {
 		return nil
 	}
+	condition = cmp.Or(s.Context(s.Site.Guard).Missing(condition), condition)
 	d.Notef("an impl applies only when `%s`", condition)
 	return condition
 }
@@ -283,19 +308,35 @@ func (s *Solver) Unsolved(equationsOnly bool) *diag.Diagnostic {
 			return diag.Errorf(diag.CannotInfer, g.site.Node, "cannot infer the types in `%s`", g.Map(s.Resolve))
 		}
 		var names, equations []string
+		why := "no single solution follows from that, and the checker never guesses"
 		for _, other := range s.stalled {
 			if !other.waiting || other.Kind != equals || other.site.Statement != g.site.Statement {
 				continue
 			}
 			other.Predicate = other.Map(s.Resolve)
 			equations = appendNew(equations, fmt.Sprintf("`%s = %s`", other.Args[0], other.Args[1]))
+			if opaque := cmp.Or(hider(other.Args[0]), hider(other.Args[1])); opaque != nil {
+				why = fmt.Sprintf("`%s` is never worked backwards from its result", opaque)
+			}
 			other.eachUnknown(func(unknown *Term) { names = appendNew(names, "`"+strings.TrimPrefix(unknown.String(), "?")+"`") })
 		}
 		return diag.Errorf(diag.CannotInfer, g.site.Node, "cannot infer %s from %s", strings.Join(names, " and "), strings.Join(equations, " and ")).
-			Notef("there are several solutions, or the solution is hidden behind a call or an opaque operator").
+			Notef("%s", why).
 			Helpf("write the generic arguments out")
 	}
 	return nil
+}
+
+// hider returns a call, a named constant or an opaque operation that has an unknown in it, or nil.
+func hider(t *Term) (opaque *Term) {
+	constexpr.Walk(t, func(part *Term) bool {
+		isOpaque := part.Kind == constexpr.Named || part.Form == constexpr.FunctionCall || part.Op >= constexpr.OpBitAnd && part.Op <= constexpr.OpShl
+		if opaque == nil && isOpaque && part.Has(constexpr.HasInfer) {
+			opaque = part
+		}
+		return opaque == nil
+	})
+	return opaque
 }
 
 func appendNew(list []string, item string) []string {

@@ -63,7 +63,7 @@ func (s *Solver) implements(g *goal) outcome {
 		return stalls
 	}
 	_, ok := s.confirm(chosen.candidate, g.Def, g.Args)
-	if ok && question.term != nil && chosen.impl != nil && chosen.impl.Library {
+	if ok && question.term != nil && chosen.bound == nil && (chosen.impl == nil || chosen.impl.Library) {
 		s.confirmed.remember(question, constexpr.Unit)
 	}
 	return outcomeOf(ok, fails)

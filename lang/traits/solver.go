@@ -48,6 +48,7 @@ type Site struct {
 	Statement syntax.ID
 
 	item            *resolve.Def // whose predicate the goal is
+	args            []*Term      // the item's
 	inferred        bool         // whether the item's arguments were left to inference
 	expected, found *Term        // the types whose constants the goal equates
 	parent          *goal
@@ -161,7 +162,8 @@ func (s *Solver) RequireOfBound(at syntax.Node, trait *resolve.Def, args []*Term
 
 func (s *Solver) requireOf(at syntax.Node, def *resolve.Def, args []*Term, isGiven func(*model.Predicate) bool) {
 	outer := s.Site
-	s.Site.Node, s.Site.item, s.Site.inferred = at, def, constexpr.FlagsOf(args)&constexpr.HasInfer != 0
+	s.Site.Node, s.Site.item, s.Site.args = at, def, args
+	s.Site.inferred = constexpr.FlagsOf(args)&constexpr.HasInfer != 0
 	predicates := s.db.Predicates(def)
 	for i := range predicates {
 		if p := &predicates[i]; !isGiven(p) {
