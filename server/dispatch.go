@@ -44,7 +44,7 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentPrepareRename:           aboutFile(prepareRename),
 	protocol.MethodTextDocumentRename:                  aboutFile(rename),
 	protocol.MethodTextDocumentCodeAction:              aboutFile(codeActions),
-	protocol.MethodTextDocumentFormatting:              aboutFile(formatting),
+	protocol.MethodTextDocumentFormatting:              formatting,
 	protocol.MethodTextDocumentCodeLens:                aboutFile(codeLenses),
 	protocol.MethodWorkspaceSymbol:                     aboutWorkspace(workspaceSymbols),
 	protocol.MethodWorkspaceExecuteCommand:             executeCommand,

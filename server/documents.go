@@ -53,7 +53,8 @@ func applyChanges(file *source.File, changes []*contentChange, p *positions) *so
 			file, gathered = source.NewFile(file.Path, change.Text), nil
 		default:
 			span := p.span(file, *change.Range)
-			if len(gathered) > 0 && span.End >= gathered[len(gathered)-1].Span.Start {
+			// A byte must lie between them, as an edit can change whether a CR before it ends a line.
+			if len(gathered) > 0 && span.End+1 >= gathered[len(gathered)-1].Span.Start {
 				file, gathered = applyDescending(file, gathered), nil
 				span = p.span(file, *change.Range)
 			}

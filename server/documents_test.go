@@ -16,6 +16,7 @@ func FuzzEdits(f *testing.F) {
 	f.Add("a😀b\r\né\n\nend", "x\ny😀\r", []byte{0, 2, 0, 3, 1, 0, 1, 9, 0, 1, 4, 9, 9, 0, 0}, false)
 	f.Add("😀é\r\n", "\r\n", []byte{0, 1, 0, 5, 2, 0, 200, 0, 200, 1}, true)
 	f.Add("one\r\ntwo\r\r\nthree", "\n😀", []byte{2, 1, 2, 3, 2, 1, 4, 1, 9, 1, 1, 1, 1, 3, 0, 0, 9, 0, 2, 2}, false)
+	f.Add("\r", "\r", []byte{9, 0, 9, 0, 1, 0, 9, 9, 0, 0}, false)
 	f.Fuzz(func(t *testing.T, text, typed string, script []byte, countBytes bool) {
 		if !utf8.ValidString(text) || !utf8.ValidString(typed) {
 			t.Skip("JSON carries only valid text")

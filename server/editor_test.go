@@ -77,6 +77,7 @@ type message struct {
 type editor struct {
 	t        testing.TB
 	root     string
+	cache    string
 	utf8     bool
 	legend   []any             // the types of semantic tokens
 	texts    map[string]string // of open files, by URI
@@ -113,7 +114,8 @@ func connectWith(t testing.TB, files map[string]string, options server.Options) 
 	e.toServer, e.toEditor = toServer, out
 	var running sync.WaitGroup
 	var outcome error
-	options.Log, options.Cache = &e.log, t.TempDir()
+	e.cache = t.TempDir()
+	options.Log, options.Cache = &e.log, e.cache
 	running.Go(func() {
 		outcome = server.Serve(context.Background(), in, out, options)
 		in.Close()

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -11,8 +12,16 @@ import (
 	"tally/lang/ide"
 )
 
-func formatting(q *query, _ *noParams) (any, error) {
-	return each(ide.Format(q.snapshot, q.file.Path), q.textEdit), nil
+// formatting needs only the text. It takes that from a reading and works outside it, where it holds up no edit.
+func formatting(s *server, data []byte) (work, error) {
+	take, err := aboutFile(func(q *query, _ *noParams) (any, error) { return q, nil })(s, data)
+	return func(ctx context.Context) (any, error) {
+		taken, err := take(ctx)
+		if q, ok := taken.(*query); ok {
+			return each(ide.Format(q.file), q.textEdit), nil
+		}
+		return nil, err
+	}, err
 }
 
 func prepareRename(q *query, _ *noParams) (any, error) {

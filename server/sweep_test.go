@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var long = flag.Bool("long", false, "run the long forms: every position of the tour, and 100,000 edits")
+var long = flag.Bool("long", false, "run the long forms: every position of the tour, 100,000 edits and 300 storms")
 
 var (
 	requestsAtAPlace = []string{

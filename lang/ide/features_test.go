@@ -68,7 +68,7 @@ var features = map[string]func(question) string{
 		return nothing
 	},
 	"format": func(q question) string {
-		return lines(Format(q.s, q.path), func(e Edit) string {
+		return lines(Format(q.s.File(q.path).Source), func(e Edit) string {
 			return fmt.Sprintf("%s → %q", located(e.Span), e.Text)
 		})
 	},

@@ -5,21 +5,16 @@ import (
 
 	"tally/lang/format"
 	"tally/lang/source"
-	"tally/lang/workspace"
 )
 
 // Format returns edits of only the lines that formatting changes, and none for a file with syntax errors.
-func Format(s *workspace.Snapshot, path string) (edits []Edit) {
-	file := s.File(path)
-	if file == nil {
-		return nil
-	}
-	formatted, ok := format.Source(file.Source.Text)
+func Format(file *source.File) (edits []Edit) {
+	formatted, ok := format.Source(file.Text)
 	if !ok {
 		return nil
 	}
-	for _, change := range udiff.Lines(file.Source.Text, formatted) {
-		edits = append(edits, Edit{source.Span{File: file.Source, Start: change.Start, End: change.End}, change.New})
+	for _, change := range udiff.Lines(file.Text, formatted) {
+		edits = append(edits, Edit{source.Span{File: file, Start: change.Start, End: change.End}, change.New})
 	}
 	return edits
 }

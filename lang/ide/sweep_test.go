@@ -87,7 +87,7 @@ func askAboutFile(t *testing.T, s *workspace.Snapshot, path string) {
 	src := s.File(path).Source
 	defer blame(t, src, len(src.Text))
 	lens, _ := MainLens(s, path)
-	checkRanges(reflect.ValueOf([]any{DocumentSymbols(s, path), WorkspaceSymbols(s, "a"), Format(s, path), lens}))
+	checkRanges(reflect.ValueOf([]any{DocumentSymbols(s, path), WorkspaceSymbols(s, "a"), Format(src), lens}))
 	for _, fold := range Folds(s, path) {
 		mustHold(0 <= fold.FirstLine && fold.FirstLine < fold.LastLine && fold.LastLine < src.LineCount(), "a bad fold")
 	}
