@@ -96,6 +96,7 @@ func TestTheClientsSpellingOfAURIIsKept(t *testing.T) {
 }
 
 func TestChangesOnDiskAreFollowed(t *testing.T) {
+	t.Parallel()
 	for client, capabilities := range map[string]object{"watching": richUTF16, "not watching": plain} {
 		t.Run(client, func(t *testing.T) {
 			t.Parallel()
@@ -142,6 +143,7 @@ func TestFoldersComeAndGo(t *testing.T) {
 }
 
 func TestASlowConstantDelaysNothingElseAndShowsProgress(t *testing.T) {
+	t.Parallel()
 	e := start(t, richUTF16, nil)
 	e.open("a.tally", endless+"const SLOW: usize = endless();\nconst QUICK: u8 = 6 * 7;\n")
 	e.diagnostics("a.tally")

@@ -40,6 +40,7 @@ func TestADeltaAfterARangeIsAnsweredInFull(t *testing.T) {
 }
 
 func TestAKindOfHintCanBeTurnedOffAndOn(t *testing.T) {
+	t.Parallel()
 	e := connect(t, nil)
 	e.initialize(object{"capabilities": richUTF16, "initializationOptions": object{"inlayHints": object{"values": false}}})
 	e.open("a.tally", "const A: u32 = 64 * 64; fn f() { let a = A + 1; }")
@@ -52,6 +53,7 @@ func TestAKindOfHintCanBeTurnedOffAndOn(t *testing.T) {
 }
 
 func TestAnEditInOneFileRefreshesTheHintsOfOthers(t *testing.T) {
+	t.Parallel()
 	e := start(t, richUTF16, nil)
 	e.open("main.tally", "mod m;\nconst A: u8 = m::B + 1;")
 	e.open("m.tally", "pub const B: u8 = 1;")

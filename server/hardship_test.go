@@ -59,6 +59,7 @@ var endless = func() string {
 }()
 
 func TestEveryRequestIsAnsweredBesideConstantsThatNeverEnd(t *testing.T) {
+	t.Parallel()
 	e := start(t, richUTF16, map[string]string{"closed.tally": "const C: u8 = no;"})
 	e.open("a.tally", endless+`const SLOW: usize = endless();
 const LATER: usize = SLOW + 1;

@@ -130,7 +130,11 @@ func TestAnEndlessRunDelaysNothingAndEndsWhenCancelledOrAtShutdown(t *testing.T)
 func TestAClientThatVanishesLeavesNothingRunning(t *testing.T) {
 	for _, vanish := range []func(*editor){
 		func(e *editor) { e.toServer.Close() },
-		func(e *editor) { e.toEditor.Close(); e.ask("no/such", nil) },
+		func(e *editor) {
+			e.toEditor.Close()
+			// The reply to this fails, unless an earlier write has ended the session already.
+			_, _ = io.WriteString(e.toServer, "Content-Length: 1\r\n\r\n?")
+		},
 	} {
 		e := start(t, richUTF16, nil)
 		e.open("a.tally", endlessMain+"const SLOW: u8 = loop {};")

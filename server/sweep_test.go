@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var long = flag.Bool("long", false, "run the long forms: every position of the tour, 100,000 edits and 300 storms")
+var long = flag.Bool("long", false, "run the long forms: every position of the tour, 100,000 edits and 100 storms")
 
 var (
 	requestsAtAPlace = []string{
@@ -20,6 +20,7 @@ var (
 
 // The editor fails the test for any range that is not in its file, any failure but a refusal, and any logged panic.
 func TestEveryRequestIsAnsweredAnywhereInTheTourWholeOrCutOff(t *testing.T) {
+	t.Parallel()
 	stride := 97
 	if *long {
 		stride = 1
