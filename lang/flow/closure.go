@@ -23,7 +23,9 @@ func (c *checker) changesWhenCalled(callee syntax.Node) bool {
 		// A closure that is written as an argument takes its kind from the bound that it meets.
 		return c.capturedWrite(closure).Exists() && closure.Parent().Kind() == syntax.Let && !c.mayConsume(closure, closure)
 	case constexpr.Param, constexpr.Projection:
-		bounds := traits.Within(c.db, c.facts.Def).Bounds(t)
+		solver := traits.Within(c.db, c.facts.Def)
+		defer solver.Release()
+		bounds := solver.Bounds(t)
 		has := func(trait resolve.LangItem) bool {
 			return slices.ContainsFunc(bounds, func(p model.Predicate) bool { return p.Def != nil && p.Def.Lang == trait })
 		}

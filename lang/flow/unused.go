@@ -17,7 +17,7 @@ func Unused(facts *model.Facts, root syntax.Node) []*diag.Diagnostic {
 	}
 	tree := root.Tree()
 	// A mention is a read unless it binds the local or is assigned to.
-	reads := make([]int32, len(facts.Locals))
+	reads := append(make([]int32, 0, 32), make([]int32, len(facts.Locals))...) // on the stack, for most bodies
 	count := func(n syntax.Node, by int32) {
 		if index, ok := localOf(facts, n); ok {
 			reads[index] += by

@@ -3,6 +3,8 @@ package infer
 import (
 	"tally/constexpr"
 	"tally/lang/diag"
+	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
 
@@ -40,10 +42,16 @@ func (c *Checker) assignTo(place syntax.Node, value *Term) {
 }
 
 func (c *Checker) mustBePlace(n syntax.Node) {
-	switch n.Kind() {
-	case syntax.Name, syntax.Path, syntax.Field, syntax.Index, syntax.Error:
-	case syntax.Paren:
-		c.mustBePlace(n.Value())
+	switch n = bare(n); n.Kind() {
+	case syntax.Field, syntax.Index, syntax.Error:
+	case syntax.Name, syntax.Path:
+		switch target := c.Facts.TargetOf(n); {
+		case target.Kind == model.ToParam:
+			c.Errorf(diag.Immutable, n, "cannot assign to the const parameter `%s`", n.Text())
+		case target.Kind != model.ToDef, target.Def.Kind == resolve.Static, target.Def.Kind == resolve.Struct:
+		case target.Def.Kind != resolve.Variant || len(c.DB.Members(target.Def.Parent)) > 1: // A sole variant is a pattern.
+			c.Errorf(diag.Immutable, n, "cannot assign to the %s `%s`", target.Def.Kind, target.Def.Name)
+		}
 	default:
 		if n.Op() != constexpr.OpDeref {
 			c.Errorf(diag.Immutable, n, "cannot assign to this expression, which is not a place")

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"tally/constexpr"
+	"tally/lang/diag"
 	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
@@ -68,4 +69,12 @@ func (c *Checker) stepsOf(t *Term) (steps []*Term) {
 		steps = append(steps, constexpr.NewSlice(d.typ.Elem()))
 	}
 	return steps
+}
+
+// derefsWithoutEnd reports it if the search for a name along these steps was cut short.
+func (c *Checker) derefsWithoutEnd(name syntax.Node, steps []*Term) bool {
+	if len(steps) >= maxDerefs {
+		c.Errorf(diag.InputLimit, name, "cannot find `%s` within %d dereferences", name.Text(), maxDerefs)
+	}
+	return len(steps) >= maxDerefs
 }

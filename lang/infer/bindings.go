@@ -51,7 +51,9 @@ func (c *Checker) bind(name syntax.Node, t *Term, mutable bool, group *bindings)
 	switch position := slices.Index(group.shared, index); {
 	case known && position >= 0:
 		group.shared = slices.Delete(group.shared, position, position+1)
-		c.equate(name, c.Facts.Locals[index].Type, t)
+		if first := c.Facts.Locals[index]; c.equate(name, first.Type, t) && first.Mutable != mutable {
+			c.Errorf(diag.TypeMismatch, name, "`%s` must be `mut` in every alternative, or in none", name.Text()).Relatef(first.Name, "first bound here")
+		}
 	default:
 		if known && index >= group.first && name.Text() != "" {
 			c.Errorf(diag.Duplicate, name, "`%s` is bound twice", name.Text()).Relatef(c.Facts.Locals[index].Name, "first bound here")

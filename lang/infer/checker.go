@@ -23,6 +23,8 @@ type Checker struct {
 	frame frame
 	// diverges means that the point being checked is never reached.
 	diverges bool
+	// conditions counts the conditions of `if const` that are being checked.
+	conditions int
 	// neverTyped lists the unknowns that a value of type ! flowed into. They become () if nothing else decides.
 	neverTyped []*Term
 	// openCasts lists each `as _`, whose target the context has the first say in.
@@ -174,7 +176,8 @@ func library(item resolve.LangItem, args ...*Term) *Term {
 }
 
 var (
-	boolType  = constexpr.Bool.Type()
-	usizeType = constexpr.Usize.Type()
-	neverType = constexpr.Never.Type()
+	boolType   = constexpr.Bool.Type()
+	usizeType  = constexpr.Usize.Type()
+	stringType = constexpr.NewRef(constexpr.Str.Type(), false)
+	neverType  = constexpr.Never.Type()
 )

@@ -85,11 +85,12 @@ func (c *Checker) unsize(n syntax.Node, found, target *Term) bool {
 
 // reborrow dereferences a reference until its target is the wanted one, and borrows that.
 func (c *Checker) reborrow(n syntax.Node, found, target *Term) bool {
+	if found.Mutable == target.Mutable && c.Solver.Equate(n, target.Elem(), c.Solver.Known(found.Elem())) {
+		return true
+	}
 	for d := c.autoderef(n, found); d.next(); {
 		if c.Solver.Equate(n, target.Elem(), d.typ) {
-			if len(d.steps) > 1 || found.Mutable != target.Mutable {
-				c.Adjust(n, append(d.commit(), model.Adjustment{Kind: model.Borrow, Type: target})...)
-			}
+			c.Adjust(n, append(d.commit(), model.Adjustment{Kind: model.Borrow, Type: target})...)
 			return true
 		}
 	}

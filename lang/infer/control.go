@@ -142,34 +142,6 @@ func (c *Checker) ifElse(n syntax.Node, expected expectation) *Term {
 	return m.result()
 }
 
-// condition checks the condition of an `if`, and returns the guards of its two branches.
-func (c *Checker) condition(n syntax.Node) (then, otherwise *model.Guard) {
-	s := c.Solver
-	outer, start := s.Site.Guard, s.Mark()
-	c.coerce(n, boolType)
-	if n.Kind() != syntax.ConstBlock {
-		return outer, outer
-	}
-	then, otherwise = &model.Guard{Block: n, Taken: true, Outer: outer}, &model.Guard{Block: n, Outer: outer}
-	s.Select()
-	s.FallBack(start)
-	s.Select()
-	tainted := s.Tainted
-	s.Tainted = false
-	if c.Settle(n) != nil {
-		s.Tainted = s.Tainted || tainted
-		return then, otherwise
-	}
-	if s.Tainted {
-		// What the broken condition would have said is unknown, so nothing is blamed for its absence.
-		then.Assumption, otherwise.Assumption = constexpr.False, constexpr.False
-	} else if term, _ := c.Tree(n); term != nil {
-		then.Assumption, otherwise.Assumption = term, constexpr.Not(term)
-	}
-	s.Tainted = s.Tainted || tainted
-	return then, otherwise
-}
-
 func (c *Checker) match(n syntax.Node, expected expectation) *Term {
 	scrutinee := c.expression(n.Value(), expectation{})
 	diverged, allDiverge, m := c.diverges, true, c.newMerge(expected)

@@ -80,7 +80,7 @@ func (c *Checker) literal(n syntax.Node, hint *Term) *Term {
 	case syntax.Bool:
 		return boolType
 	case syntax.String:
-		return constexpr.NewRef(constexpr.Str.Type(), false)
+		return stringType
 	case syntax.ByteString:
 		return constexpr.NewRef(constexpr.NewArray(constexpr.U8.Type(), constexpr.NewUsize(uint64(len(n.Unquote())))), false)
 	}

@@ -50,13 +50,30 @@ func (c *Checker) iterate(n syntax.Node) *Term {
 	s, trait := c.Solver, resolve.Lang(resolve.LangIntoIterator)
 	source := s.Known(c.expression(n.Value(), expectation{}))
 	c.callsTrait(n, trait, "into_iter", source)
-	if (model.Is(source, resolve.LangRange) || model.Is(source, resolve.LangRangeInclusive)) && traits.IsInteger(s.Shallow(source.Args[0])) {
-		return source.Args[0]
+	if item := c.commonItem(source); item != nil {
+		return item
 	}
 	c.Require(n.Value(), lower.Implements(trait, source))
 	next := c.valueIn(resolve.Lang(resolve.LangIterator), "next")
 	c.reach(n.Value(), next, []*Term{c.associated(n.Value(), trait, "IntoIter", source)})
 	return c.associated(n.Value(), trait, "Item", source)
+}
+
+// commonItem spares the solver the loops that most code has: over integers, and over an array, slice or Vec.
+func (c *Checker) commonItem(source *Term) *Term {
+	switch {
+	case model.Is(source, resolve.LangRange), model.Is(source, resolve.LangRangeInclusive):
+		if traits.IsInteger(c.Solver.Shallow(source.Args[0])) {
+			return source.Args[0]
+		}
+	case source.Kind == constexpr.Ref:
+		if element := elementOf(c.Solver.Shallow(source.Elem())); element != nil {
+			return constexpr.NewRef(element, source.Mutable)
+		}
+	case source.Kind != constexpr.Slice:
+		return elementOf(source)
+	}
+	return nil
 }
 
 func (c *Checker) jump(n syntax.Node) {

@@ -23,6 +23,9 @@ func (p *probe) reportMissing(t *Term) {
 	} else if t.Kind == constexpr.Adt && model.DefOf(t).Kind == resolve.Enum {
 		what = "variant or associated item"
 	}
+	if p.derefsWithoutEnd(p.name, steps) {
+		return
+	}
 	var owners []string
 	for _, step := range steps {
 		if s.Final(step).Has(constexpr.HasError) || s.HasBrokenBound(step) || step.Kind == constexpr.Adt && p.DB.Syntax(model.DefOf(step)).Is(syntax.Broken) {
@@ -140,7 +143,9 @@ func (c *Checker) noSuchMember(name syntax.Node, claim string, owners []string) 
 }
 
 func (c *Checker) noSuchField(name syntax.Node, t *Term) {
-	t = c.Solver.Final(t)
+	if t = c.Solver.Final(t); c.derefsWithoutEnd(name, c.stepsOf(t)) {
+		return
+	}
 	d := c.Errorf(diag.Unresolved, name, "`%s` has no field `%s`", t, name.Text())
 	if !c.mayAdvise() {
 		return
@@ -196,4 +201,9 @@ func (c *Checker) libraryOwners(t *Term) []string {
 		owners = append(owners, "Iterator")
 	}
 	return owners
+}
+
+// lacks reports whether a type of the library has an item, or implements a trait, in Rust only.
+func lacks(t *Term, name string) bool {
+	return t.Kind == constexpr.Adt && model.DefOf(t).Library && std.Lacks(model.DefOf(t).Name, name)
 }

@@ -78,10 +78,9 @@ func (c *Checker) binary(n syntax.Node) *Term {
 	if op := n.Op(); op != constexpr.OpAnd && op != constexpr.OpOr {
 		return c.operation(n, false)
 	}
-	c.coerce(n.Left(), boolType)
-	diverges := c.diverges
-	c.coerce(n.Right(), boolType)
-	c.diverges = diverges
+	outer := c.Solver.Site.Guard
+	c.shortCircuit(n)
+	c.Solver.Site.Guard = outer
 	return boolType
 }
 
@@ -93,7 +92,10 @@ func (c *Checker) operation(n syntax.Node, assign bool) *Term {
 		// The impls of the left type may decide the right one, which is then coerced.
 		right := c.newType()
 		result := c.overloaded(n, assign, left, right)
-		s.Known(right)
+		if s.Select(); len(s.Errors) > 0 && s.Errors[len(s.Errors)-1].Site.Node == n {
+			c.expression(n.Right(), expectation{})
+			return constexpr.Invalid
+		}
 		c.coerce(n.Right(), right)
 		return result
 	}

@@ -77,7 +77,7 @@ func (p *probe) candidates(from origin, self *Term) []*resolve.Def {
 			// The library gives numbers their methods by blanket impls, which its generic code may use too.
 			self = usizeType
 		}
-		return p.DB.Inherent(resolve.HeadOf(self), name)
+		return traits.InherentLike(p.DB, self, name)
 	case from == fromBound && (self.Kind == constexpr.Param || self.Kind == constexpr.Projection):
 		return p.membersNamed(p.boundingTraits(self))
 	case from == fromScope:

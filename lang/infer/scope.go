@@ -100,5 +100,5 @@ func (c *Checker) local(name syntax.Node, index int32) *Term {
 		}
 		c.capturing[f.closure] = true
 	}
-	return c.Solver.Shallow(c.Facts.Locals[index].Type)
+	return c.Solver.Shallow(c.Solver.Refine(c.Facts.Locals[index].Type))
 }

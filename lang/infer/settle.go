@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"tally/constexpr"
@@ -88,14 +89,8 @@ func closed(t *Term) *Term {
 // resolveNode replaces the unknowns in a node's facts by their values, and returns a term that still has one.
 func (c *Checker) resolveNode(n syntax.Node) (open *Term) {
 	final := func(t **Term) {
-		if (*t).Has(constexpr.HasInfer) {
-			c.Solver.Site.Node = n
-			if *t = c.Solver.Final(*t); open == nil && (*t).Has(constexpr.HasInfer) {
-				open = *t
-			}
-		}
-		if (*t).Has(constexpr.HasError) {
-			c.Solver.Tainted = true
+		if (*t).Has(constexpr.HasInfer | constexpr.HasError) {
+			open = cmp.Or(open, c.finalize(n, t))
 		}
 	}
 	facts := c.NodeFacts(n)
@@ -117,6 +112,18 @@ func (c *Checker) resolveNode(n syntax.Node) (open *Term) {
 		c.Facts.Constants[n.ID()] = t
 	}
 	return open
+}
+
+// finalize resolves a term of a node in place, and returns it if it still has an unknown.
+func (c *Checker) finalize(n syntax.Node, t **Term) (open *Term) {
+	c.Solver.Site.Node = n
+	if *t = c.Solver.Final(*t); (*t).Has(constexpr.HasError) {
+		c.Excuse()
+	}
+	if (*t).Has(constexpr.HasInfer) {
+		return *t
+	}
+	return nil
 }
 
 // finalUses keeps the uses that can lead to generic code of the user's.

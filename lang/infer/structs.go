@@ -38,6 +38,12 @@ func (c *Checker) structLiteral(n syntax.Node, expected expectation) *Term {
 		if variant != nil && variant.Kind == resolve.Variant {
 			c.Errorf(diag.TypeMismatch, n.Value(), "only a struct can take its other fields from a value")
 		}
+		for i, isGiven := range given {
+			if !isGiven && !c.seesField(variant, i) {
+				c.Errorf(diag.Private, n.Value(), "the field `%s` of `%s` is private", traits.Fields(c.DB, variant)[i].Name, variant.Name)
+				break
+			}
+		}
 	case variant != nil:
 		c.checkAllGiven(n, variant, given)
 	}

@@ -14,7 +14,10 @@ func (c *Checker) try(n syntax.Node) *Term {
 	switch {
 	case operand == constexpr.Invalid:
 		return operand
-	case !isResult && !model.Is(operand, resolve.LangOption):
+	case lacks(operand, "Try"):
+		c.Errorf(diag.Unsupported, n, "`?` on a `%s` is not supported", model.DefOf(operand).Name).Helpf("use `match`")
+		return constexpr.Invalid
+	case !isWrapper(operand):
 		c.Errorf(diag.TraitUnsatisfied, n, "`?` applies to an `Option` or a `Result`, not to `%s`", c.Solver.Final(operand))
 		return constexpr.Invalid
 	case c.frame.result == nil:

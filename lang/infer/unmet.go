@@ -18,8 +18,10 @@ func (c *Checker) explainUnmet(e traits.Error) {
 	if e.Code != diag.TraitUnsatisfied || e.Unproven != nil || trait == nil || !trait.Library || c.Header {
 		return
 	}
-	user := n.Parent()
+	user, self := n.Parent(), e.Claim.Args[0]
 	switch args := c.Facts.TargetOf(n).Args; {
+	case lacks(self, trait.Name):
+		e.Code, e.Message, e.Notes = diag.Unsupported, fmt.Sprintf("`%s` implements `%s` in Rust's library, but not in Tally's", self, trait.Name), nil
 	case n.Op() != constexpr.OpNone && n.Op() != constexpr.OpDeref && len(args) > 0 && trait.Lang != resolve.LangDebug && user.Kind() != syntax.Format:
 		c.explainOperator(e.Diagnostic, n, args)
 	case n.Kind() == syntax.Try && trait.Lang == resolve.LangFrom && len(args) == 2:
@@ -33,7 +35,7 @@ func (c *Checker) explainUnmet(e traits.Error) {
 			e.Notes = nil
 			e.Helpf("slice it by a range, or use `.chars().nth(..)` or `.as_bytes()[..]`")
 		}
-	case trait.Lang == resolve.LangOrd && traits.IsFloat(referent(e.Claim.Args[0])):
+	case trait.Lang == resolve.LangOrd && traits.IsFloat(referent(self)):
 		e.Helpf("floats have no total order, because of NaN: compare them with `total_cmp`, as in `sort_by(f64::total_cmp)`")
 	case trait.Name == "FromIterator" && e.Claim.Args[1].Kind == constexpr.Ref:
 		e.Helpf("the items are references: add `.copied()` or `.cloned()` before collecting them")
@@ -55,6 +57,10 @@ func referent(t *Term) *Term {
 }
 
 func (c *Checker) explainOperator(d *diag.Diagnostic, n syntax.Node, operands []*Term) {
+	if n.Kind() != syntax.Unary {
+		// The goal may have failed before the right operand was checked.
+		operands = []*Term{operands[0], c.Facts.AdjustedTypeOf(n.Right())}
+	}
 	if constexpr.FlagsOf(operands)&constexpr.HasError != 0 {
 		return
 	}
@@ -63,7 +69,6 @@ func (c *Checker) explainOperator(d *diag.Diagnostic, n syntax.Node, operands []
 	if n.Kind() == syntax.Assign {
 		op += "="
 	}
-	// The goal may have failed before the right operand was checked.
 	d.Message = fmt.Sprintf("`%s` does not implement `%s`", left, model.TraitName(trait, operands))
 	if n.Kind() == syntax.Unary {
 		restate(d, "cannot apply `%s` to `%s`", op, left)

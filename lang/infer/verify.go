@@ -37,7 +37,7 @@ func (c *Checker) verify(n syntax.Node) {
 		}
 	case syntax.Binding:
 		if target := c.Facts.TargetOf(n.Name()); target.Kind == model.ToLocal {
-			c.Sized(n, c.Facts.Locals[target.Index].Type)
+			c.mustBeSized(n, c.Facts.Locals[target.Index].Type)
 		}
 	case syntax.Name, syntax.Path:
 		c.verifySized(n, c.Facts.TargetOf(n))
@@ -65,10 +65,23 @@ func (c *Checker) verifySized(at syntax.Node, target model.Target) {
 		return
 	}
 	for i, arg := range target.Args {
-		if traits.IsUnsized(arg) && !slices.Contains(c.DB.Generics(target.Def).Unsized, i) {
-			c.Sized(at, arg)
+		if (traits.IsUnsized(arg) || c.isRelaxed(arg)) && !slices.Contains(c.DB.Generics(target.Def).Unsized, i) {
+			c.mustBeSized(at, arg)
 		}
 	}
+}
+
+func (c *Checker) mustBeSized(at syntax.Node, t *Term) {
+	if c.Sized(at, t); c.isRelaxed(t) {
+		c.Errorf(diag.TraitUnsatisfied, at, "`%s` may not implement `Sized`, so it cannot stand here by value", t).
+			Helpf("put it behind a reference, or take `?Sized` from its bounds")
+	}
+}
+
+// isRelaxed reports whether a type is a parameter that is declared ?Sized, and that no bound gives a size.
+func (c *Checker) isRelaxed(t *Term) bool {
+	return t.Kind == constexpr.Param && t.Name != "Self" && !c.Header && slices.Contains(c.OwnGenerics().Unsized, int(t.Index)) &&
+		!slices.Contains(c.boundingTraits(t), resolve.Lang(resolve.LangSized))
 }
 
 func (c *Checker) verifyLiteral(n syntax.Node, typ *Term) {
@@ -107,12 +120,10 @@ func staysInPlace(n syntax.Node) bool {
 	switch user := n.Parent(); user.Kind() {
 	case syntax.Paren:
 		return staysInPlace(user)
-	case syntax.Borrow, syntax.Let, syntax.LetTest, syntax.Match, syntax.Matches, syntax.Format, syntax.AssertCmp:
+	case syntax.Borrow, syntax.Let, syntax.LetTest, syntax.Match, syntax.Matches, syntax.AssertCmp:
 		return true
 	case syntax.MethodCall, syntax.Index:
 		return user.Value() == n
-	case syntax.FieldInit:
-		return user.Parent().Kind() == syntax.Format
 	case syntax.Assign:
 		return user.Op() != constexpr.OpNone && user.Left() == n
 	default:

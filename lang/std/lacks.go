@@ -26,7 +26,7 @@ var lacking = sync.OnceValue(func() map[string]string {
 //
 // The owner is a module's path ("std::mem"; "std" for the root), "prelude", the name of a type or trait ("Vec",
 // "char", "str"), or one of "integer", "float", "slice", "array" and "any", which stands for every type. Vectors and
-// arrays also lack what slices lack.
+// arrays also lack what slices lack. For a type, the name may also be that of a trait that it implements in Rust only.
 func Lacks(owner, name string) bool {
 	if (owner == "Vec" || owner == "array") && Lacks("slice", name) {
 		return true
