@@ -63,7 +63,7 @@ func seq(n int) (numbers []int) {
 
 func runUntilPanic(e *interp.Evaluation, h *host) (cause any) {
 	defer func() { cause = recover() }()
-	e.Run(h)
+	_, _ = e.Run(h)
 	return nil
 }
 

@@ -54,19 +54,20 @@ func TestWhatIsPastALimitIsRefusedWithItsPlace(t *testing.T) {
 		body, want string
 		slow       bool
 	}{
-		"an endless loop":     {body: "loop {}", want: steps},
-		"endless recursion":   {body: "job()", want: frames},
-		"through the library": {body: "(0..1).for_each(|_| job())", want: frames},
-		"through a pointer":   {body: "let f: fn() = job; f()", want: frames},
-		"a huge array":        {body: "[0u8; 1 << 40];", want: bytes},
-		"a huge Vec":          {body: "vec![0u64; usize::MAX];", want: bytes},
-		"a growing Vec":       {body: "let mut v = Vec::new(); loop { v.push([0u8; 1 << 20]) }", want: bytes},
-		"large frames":        {body: "let a = [0u8; 1 << 20]; job(); a.len();", want: bytes, slow: true},
-		"a long list":         {body: "list(40_000_000);", want: bytes, slow: true},
-		"a derived method":    {body: "#[derive(Default)] struct S(Box<S>); S::default();", want: bytes, slow: true},
-		"large copies":        {body: "let mut a = [0u8; 1 << 16]; loop { a = [1; 1 << 16] }", want: work, slow: true},
-		"large allocations":   {body: "loop { vec![0u8; 1 << 20]; }", want: work, slow: true},
-		"a nearly full heap":  {body: "let kept = list(11_000_000); while kept != List::Nil { vec![0u8; 1000]; }", want: work, slow: true},
+		"an endless loop":        {body: "loop {}", want: steps},
+		"endless recursion":      {body: "job()", want: frames},
+		"through the library":    {body: "(0..1).for_each(|_| job())", want: frames},
+		"through a pointer":      {body: "let f: fn() = job; f()", want: frames},
+		"countless alternatives": {body: "match [0; 40] { [" + strings.Repeat("_ | _,", 40) + "] if [0][0] > 0 => {} _ => {} }", want: steps, slow: true},
+		"a huge array":           {body: "[0u8; 1 << 40];", want: bytes},
+		"a huge Vec":             {body: "vec![0u64; usize::MAX];", want: bytes},
+		"a growing Vec":          {body: "let mut v = Vec::new(); loop { v.push([0u8; 1 << 20]) }", want: bytes},
+		"large frames":           {body: "let a = [0u8; 1 << 20]; job(); a.len();", want: bytes, slow: true},
+		"a long list":            {body: "list(40_000_000);", want: bytes, slow: true},
+		"a derived method":       {body: "#[derive(Default)] struct S(Box<S>); S::default();", want: bytes, slow: true},
+		"large copies":           {body: "let mut a = [0u8; 1 << 16]; loop { a = [1; 1 << 16] }", want: work, slow: true},
+		"large allocations":      {body: "loop { vec![0u8; 1 << 20]; }", want: work, slow: true},
+		"a nearly full heap":     {body: "let kept = list(11_000_000); while kept != List::Nil { vec![0u8; 1000]; }", want: work, slow: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if test.slow && !*slow {

@@ -90,7 +90,7 @@ func (a *Assembler) BindReachable(l Label, expected bool) {
 // Jump adds a jump forward.
 func (a *Assembler) Jump(to Label) { a.Emit(machine.Instruction{Op: machine.Jump, A: int32(to)}) }
 
-// Repeat adds a jump back, which counts as a step.
+// Repeat adds a jump that counts as a step, as one must on every way back.
 func (a *Assembler) Repeat(to Label) {
 	a.Emit(machine.Instruction{Op: machine.Jump, A: int32(to), D: 1})
 }

@@ -62,11 +62,18 @@ func (p *Program) calleeOf(typ *Term) *callee {
 			target.def, target.args, target.structural = instance.Def, instance.Args, instance.Structural
 			target.typ = constexpr.NewFnDef(target.def, target.args...)
 		}
-		signature = p.Concrete(traits.DeclaredSignature(p.Host, target.def), target.args)
+		signature = p.signatureOf(target.typ)
+		if target.typ != typ && !target.def.Library && signature != p.signatureOf(typ) {
+			abortReported(target.def) // It differs from the trait's.
+		}
 	}
 	target.setSignature(signature, &p.Shapes)
 	p.callees.put(target.typ, target)
 	return p.callees.put(typ, target)
+}
+
+func (p *Program) signatureOf(function *Term) *Term {
+	return p.Concrete(traits.DeclaredSignature(p.Host, model.DefOf(function)), function.Args)
 }
 
 func (f *callee) setSignature(signature *Term, shapes *shape.Table) {

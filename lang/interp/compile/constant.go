@@ -84,13 +84,18 @@ func (c *compiler) item(def *resolve.Def, args []*Term) operand {
 	return constantAt(c.importItem(def, args))
 }
 
+func (p *Program) typeOf(item *resolve.Def, args []*Term) *Term {
+	return p.Concrete(p.Signature(item).Type, args)
+}
+
 func (p *Program) importItem(def *resolve.Def, args []*Term) memory.View {
 	return p.importOnce(constantKey{term: constexpr.NewFnDef(def, args...)}, func() (memory.View, *model.Failure) {
 		if def.Parent.Kind == resolve.Trait {
 			instance := p.Host.Resolve(def, args)
-			if def, args = instance.Def, instance.Args; def == nil {
-				abortReported(nil)
+			if instance.Def == nil || !instance.Def.Library && p.typeOf(instance.Def, instance.Args) != p.typeOf(def, args) {
+				abortReported(instance.Def)
 			}
+			def, args = instance.Def, instance.Args
 		}
 		v, failure := p.Constants.Item(def, args)
 		if failure != nil && len(args) == 0 {

@@ -260,6 +260,10 @@ func (m *matcher) alternatives(n syntax.Node, place operand) {
 	if m.fail = fail; m.guarded {
 		m.fail = m.Label()
 		m.BindReachable(m.fail, true)
+		// Many such patterns have countless combinations, so each retry is a step.
+		counted := m.Label()
+		m.Repeat(counted)
+		m.Bind(counted)
 		for i, retry := range retries[:len(retries)-1] {
 			m.compare(constexpr.OpEq, choice, usize(uint64(i)), true, retry)
 		}
