@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"tally/lang/diag"
 	"tally/lang/diag/render"
 	"tally/lang/source"
-	"tally/lang/syntax"
 	"tally/lang/workspace"
 )
 
@@ -85,38 +83,6 @@ func placesOf(d *diag.Diagnostic) []diag.Place {
 		}
 	}
 	return places
-}
-
-// mutate makes a few slips in a text, each of whole tokens. Most put one token for another of its kind, since such a
-// program still parses and so gets deep into the checker.
-func mutate(text string, random *rand.Rand) string {
-	for range 1 + random.IntN(3) {
-		tokens := slices.DeleteFunc(slices.Collect(syntax.Scan(text)), func(t syntax.Token) bool { return t.Kind == syntax.CommentToken })
-		if len(tokens) < 2 {
-			break
-		}
-		i := random.IntN(len(tokens) - 1)
-		this, next := tokens[i], tokens[i+1]
-		before, word, after := text[:this.Start], text[this.Start:this.End], text[this.End:]
-		switch random.IntN(12) {
-		case 0:
-			text = before
-		case 1:
-			text = before + after
-		case 2:
-			text = before + word + " " + word + after
-		case 3:
-			text = before + text[next.Start:next.End] + " " + word + text[next.End:]
-		case 4:
-			odd := []string{"_", "Self", "self", "()", "!", "-1", "0", "usize::MAX", "[]", "&", "1.5", "{}", "str", "const {}"}
-			text = before + odd[random.IntN(len(odd))] + after
-		default:
-			alike := slices.DeleteFunc(tokens, func(t syntax.Token) bool { return t.Kind != this.Kind })
-			other := alike[random.IntN(len(alike))]
-			text = before + text[other.Start:other.End] + after
-		}
-	}
-	return text
 }
 
 func TestMutantsOfTheCasesAreCheckedWithoutACrash(t *testing.T) {
