@@ -81,7 +81,7 @@ func (p *parser) trait(attributes ID) ID {
 func (p *parser) impl(attributes ID) ID {
 	p.next()
 	var generics, trait ID
-	if p.tok == tLt && p.atGenericParams() {
+	if p.tok == tLt && p.atGenericParams() || p.tok == tConst {
 		generics = p.genericParams()
 	}
 	if p.tok == tBang && p.peek() == tIdent {
@@ -128,6 +128,7 @@ func (p *parser) module(attributes ID) ID {
 // members = '{' { item } '}'
 // It ends the header, and returns Broken if that is.
 func (p *parser) members(where place) Flags {
+	p.finishHeader()
 	outer := p.reuse
 	p.reuse = p.reuseMembers()
 	g, ok := p.openBrace()

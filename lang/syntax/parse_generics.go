@@ -4,11 +4,18 @@ import "tally/lang/diag"
 
 // genericParams = [ '<' { genericParam } '>' ]
 func (p *parser) genericParams() ID {
-	if p.tok != tLt {
+	start, mark := p.start, p.mark()
+	var g group
+	switch {
+	case p.tok == tLt:
+		g = p.open(tGt)
+	case p.tok == tConst && !p.first && p.peek() == tIdent:
+		p.expected("`<`").WithFix("Add `<`", p.insertion(p.start, "<"))
+		g = group{tGt, start, p.margin, false}
+	default:
 		return 0
 	}
-	start, mark := p.start, p.mark()
-	flags := p.list(p.open(tGt), p.genericParam)
+	flags := p.list(g, p.genericParam)
 	return p.flagged(p.collect(List, start, mark), flags)
 }
 

@@ -142,21 +142,49 @@ func (p *parser) declaration(where place, attributes ID) ID {
 	return p.strayText("an item")
 }
 
-// strayText makes an item of the text up to the next one. After a misspelt keyword it still declares the name.
+// strayText makes an item of the text up to the next one. After a misspelt or lost keyword it still declares the name.
 func (p *parser) strayText(expected string) ID {
 	d := p.expected(expected)
 	if p.tok == tLet {
 		d.Helpf("outside a function, a value is declared with `const`")
 	}
+	if last := len(p.problems) - 1; last >= 0 && p.problems[last].Diagnostic == d {
+		p.problems[last].stray = true
+	}
 	var name ID
-	if (p.tok == tIdent || p.tok.class() == KeywordToken) && p.peek() == tIdent {
+	switch next := p.peek(); {
+	case (p.tok == tIdent || p.tok.class() == KeywordToken) && next == tIdent:
 		p.next()
 		name = p.leaf(Name)
+	case p.tok == tIdent && (next == tLParen || next == tLt || next == tColon || next == tLBrace):
+		name = p.leaf(Name)
 	}
-	for p.tok != tEOF && (p.tok != tRBrace || p.braces == 0) && (p.start == p.base || !p.mayStartItem()) {
+	for p.tok != tEOF && (p.tok != tRBrace || p.braces == 0) && (p.start == p.base || !p.mayStartItem() || p.inList()) {
 		p.skip()
 	}
 	return p.add(UnsupportedItem, p.base, name)
+}
+
+// inList reports whether the present token follows an opener or a comma on its line, as `const` does in <const N: u8>.
+func (p *parser) inList() bool {
+	return !p.first && p.last > p.base && (p.text[p.last-1] == '<' || p.text[p.last-1] == ',')
+}
+
+// finishHeader skips what a mistake has left of a header on its line, up to the body or the closing semicolon.
+func (p *parser) finishHeader() {
+	for p.recovering && !p.first && p.tok != tEOF && p.tok != tRBrace && (p.tok != tLBrace || p.inList()) {
+		if p.tok == tSemi && !p.semicolonPrecedesLength() || p.tok != tConst && p.mayStartItem() {
+			return
+		}
+		p.skip()
+	}
+}
+
+// semicolonPrecedesLength tells the semicolon of an array that lost its bracket from one that ends an item.
+func (p *parser) semicolonPrecedesLength() bool {
+	ahead := p.lexer
+	next := p.advance(&ahead)
+	return !ahead.first && (next.isSegment() || next == tInt || next == tLParen)
 }
 
 // endHeader says that the nodes from here on belong to the item's body. It returns Broken if the header is.
@@ -196,9 +224,10 @@ func (p *parser) function(where place, attributes ID) ID {
 	name, generics, params := p.name(), p.genericParams(), p.params(where)
 	result := p.result()
 	if result == 0 && p.tok != tLBrace && p.tok != tSemi && p.tok != tWhere {
-		result = p.missing("`->` or `{`")
+		result = p.typeAfterMissing("`->` or `{`")
 	}
 	clauses := p.whereClauses()
+	p.finishHeader()
 	flags := p.endHeader()
 	var body ID
 	switch {

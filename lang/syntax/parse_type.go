@@ -124,9 +124,22 @@ func (p *parser) result() ID {
 // annotation = ':' type
 func (p *parser) annotation() ID {
 	if !p.eat(tColon) {
-		return p.missing("`:` and a type")
+		return p.typeAfterMissing("`:` and a type")
 	}
 	return p.typ()
+}
+
+// typeAfterMissing reports that the mark before a type is missing, and takes the type if it is there all the same.
+func (p *parser) typeAfterMissing(what string) ID {
+	if p.recovering || p.first || p.tok != tIdent && p.tok != tSelfType && p.tok != tLBracket && p.tok != tAmp && p.tok != tLParen {
+		return p.missing(what)
+	}
+	p.expected(what)
+	// It may be no type at all, as in `u8 count`.
+	c, start := p.checkpoint(), p.start
+	p.typ()
+	p.forget(c)
+	return p.add(Error, start)
 }
 
 func (p *parser) typ() ID { return p.nest(p.bareType) }
@@ -212,7 +225,9 @@ func (p *parser) arrayType() ID {
 	if p.eat(tSemi) {
 		inParams := p.inParams
 		p.inParams = false
-		length = p.expression()
+		if length = p.expression(); p.tok != tRBracket && !p.recovering {
+			length = p.replace(length) // only the start of what was meant
+		}
 		p.inParams = inParams
 	} else {
 		length = p.missing("`;` or `]`")

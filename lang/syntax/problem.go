@@ -22,6 +22,8 @@ type problem struct {
 	*diag.Diagnostic
 	// declares and uses name something unsupported. A use is silent in a file that has the declaration.
 	declares, uses string
+	// garbled says that the parser lost its way, and stray that it did so where an item should start.
+	garbled, stray bool
 }
 
 // stretch is a place in the text of a tree.
@@ -39,16 +41,39 @@ func (f *File) Diagnostics() []*diag.Diagnostic {
 	for _, p := range problems {
 		declared[p.declares] = p.declares != ""
 	}
-	diagnostics := f.swallowedLines()
-	for _, p := range problems {
-		if !declared[p.uses] {
-			diagnostics = append(diagnostics, p.Diagnostic)
-		}
-	}
-	slices.SortStableFunc(diagnostics, func(a, b *diag.Diagnostic) int {
+	slices.SortStableFunc(problems, func(a, b problem) int {
 		return cmp.Compare(a.Place.Span().Start, b.Place.Span().Start)
 	})
+	diagnostics := f.swallowedLines()
+	var last *problem
+	for i, p := range problems {
+		if !declared[p.uses] && (last == nil || !p.follows(last)) {
+			diagnostics = append(diagnostics, p.Diagnostic)
+		}
+		if p.Code == diag.Syntax {
+			last = &problems[i]
+		}
+	}
 	return diagnostics
+}
+
+// follows reports whether p is about what was left over when an earlier mistake made a construct end too soon.
+func (p problem) follows(earlier *problem) bool {
+	this, that := p.Place.Span(), earlier.Place.Span()
+	file, between := this.File, this.File.Text[that.Start:this.Start]
+	switch {
+	case p.Code != diag.Syntax:
+		return false
+	case file.LineOf(this.Start) == file.LineOf(that.Start):
+		// An unwanted closer may be that of a group which the mistake ended, unless a statement has ended since.
+		isCloser := p.garbled && slices.Contains([]string{")", "]", "}", ">"}, this.Text())
+		return p.stray || this.Start == that.Start || isCloser && (this.Text() == "]" || !strings.Contains(between, ";"))
+	case !p.stray:
+		return false
+	}
+	// The closers of an item stand further in than the next item, or start its last line.
+	isLeftOver := this.Start > file.LineStart(file.LineOf(this.Start)) || this.Text() == "}"
+	return isLeftOver && strings.ContainsAny(this.Text(), ")]};,") && !strings.Contains(between, "\n}")
 }
 
 // swallowedLines reports a text whose lines end in CR alone, if that makes the rest of it one comment.
@@ -105,7 +130,9 @@ func (p *parser) mistake(start, end int32, message string) *diag.Diagnostic {
 		return &diag.Diagnostic{}
 	}
 	p.recovering = true
-	return p.report(diag.Syntax, start, end, message)
+	d := p.report(diag.Syntax, start, end, message)
+	p.problems[len(p.problems)-1].garbled = true
+	return d
 }
 
 // expected reports that the present token is not what the grammar needs.

@@ -114,7 +114,8 @@ func (p *parser) findElement(g group, start int32) bool {
 	d := p.expected("`,` or " + quote(spellings[g.closer]))
 	if g.closer != tRBrace {
 		d.Relatef(p.stretch(g.start, g.start+1), "in the list that opens here")
-		if p.tok == tIdent && p.start > start && !p.atBoundary() {
+		startsElement := p.tok == tIdent || p.tok == tMut || p.tok == tConst && g.closer == tGt
+		if startsElement && p.start > start && !p.atBoundary() {
 			return true
 		}
 		if g.closer == tGt {
