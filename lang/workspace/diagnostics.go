@@ -33,7 +33,7 @@ func (s *Snapshot) Diagnostics(path string) []*diag.Diagnostic {
 		if s.workspace.options.Lints && len(f.programs) == 1 {
 			own = append(own, f.unused.find(p, f.syntax)...)
 		}
-		found = append(found, p.withoutAllowed(f.syntax, own)...)
+		found = append(found, f.syntax.WithoutEchoes(p.withoutAllowed(f.syntax, own))...)
 	}
 	return present(found)
 }
