@@ -72,6 +72,8 @@ func (e *encoder) interpret(t *Term) (meaning, bool) {
 		return e.truthValue(t), true
 	case t.Form == Cast && p.isDiscrete() && t.Args[0].Type.Prim.isDiscrete():
 		return e.cast(t.Args[0], p), true
+	case t.Form == Cast && p.IsInteger() && t.Args[0].Type.Kind == Adt:
+		return e.discriminant(t)
 	case t.Op == OpNeg && p.IsInteger():
 		negated := e.number(t.Args[0]).negated()
 		return scalar(negated, e.encode(t.Args[0]).defined, e.inRange(negated, p)), true
@@ -159,6 +161,28 @@ func (e *encoder) cast(operand *Term, to Primitive) meaning {
 		e.compared = append(e.compared, lost)
 	}
 	return scalar(wrapped, source.defined)
+}
+
+// mostDiscriminants bounds the variants of an enum whose cast is spelled out.
+const mostDiscriminants = 64
+
+// discriminant encodes the cast of an enum without fields, by the number that each variant gives.
+func (e *encoder) discriminant(t *Term) (meaning, bool) {
+	c := e.of(t.Args[0].Type)
+	if len(c.variants) < 2 || len(c.variants) > mostDiscriminants || c.width != 1 || c.typ.Has(Open) {
+		return meaning{}, false
+	}
+	source, result := e.encode(t.Args[0]), e.variable()
+	cases := make([]formula, len(c.variants))
+	for i, variant := range c.variants {
+		value, failure := Fold(NewCast(t.Type, NewVariant(c.typ, variant.symbol, i)), e.oracle)
+		if failure != nil || !value.isNumeral() {
+			return meaning{}, false
+		}
+		numbers := []polynomial{constant(integer.Of(int64(i))), constant(value.number())}
+		cases[i] = e.agree([]polynomial{source.slots[0], result}, numbers, true)
+	}
+	return scalar(result, source.defined, linear.Any(cases...)), true
 }
 
 func (e *encoder) arithmetic(op Op, left, right *Term) meaning {

@@ -81,7 +81,7 @@ func (s *Solver) explain(g *goal) Error {
 			root = p
 		}
 	}
-	if root != g && g.Kind == equals && model.IsCallTrait(g.site.parent.trait()) {
+	if root != g && (g.Kind == equals || g.Kind == solvable) && g.site.parent.Def != nil && model.IsCallTrait(g.site.parent.trait()) {
 		root = g
 		root.site.expected, root.site.found = g.Args[0], g.Args[1]
 	}

@@ -162,7 +162,8 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 	var room [8]candidate
 	candidates := s.candidates(room[:0], trait, args)
 	for i, c := range candidates {
-		if open && result.likelihood == Impossible && i == len(candidates)-1 && args[0].Kind != constexpr.Infer {
+		isLeft := result.likelihood == Impossible && i == len(candidates)-1 && (i == 0 || !s.isBlanket(c))
+		if open && isLeft && args[0].Kind != constexpr.Infer {
 			// Confirming it will find what trying it would, and doing both at each level takes exponential time.
 			return choice{c, Undecided, true, constexpr.True}
 		}
@@ -186,7 +187,7 @@ func (s *Solver) candidates(list []candidate, trait *resolve.Def, args []*Term) 
 	blanket := 0
 	for _, impl := range s.implsFor(trait, args) {
 		switch header := s.db.Signature(impl).TraitArgs; {
-		case !s.mayMatchAll(header, args):
+		case !slices.EqualFunc(header, args, s.MayMatch):
 		case header[0].Kind == constexpr.Param:
 			list = slices.Insert(list, blanket, candidate{impl: impl})
 			blanket++
@@ -197,8 +198,8 @@ func (s *Solver) candidates(list []candidate, trait *resolve.Def, args []*Term) 
 	return list
 }
 
-func (s *Solver) mayMatchAll(patterns, args []*Term) bool {
-	return slices.EqualFunc(patterns, args, s.MayMatch)
+func (s *Solver) isBlanket(c candidate) bool {
+	return c.impl != nil && s.db.Signature(c.impl).Type.Kind == constexpr.Param
 }
 
 // implsFor looks an open literal's impls up by each type that it might become.
