@@ -188,7 +188,7 @@ func (e *editor) expect(method string, params object, text string, times int) st
 }
 
 // play times the turns of a scenario after two to warm up. Each finds the server idle, and its processor time
-// includes what the server goes on to do after answering.
+// includes what the server goes on to do until it is idle again.
 func (e *editor) play(s scenario, turns int) (costs []cost) {
 	used := e.settle(e.rest)
 	for turn := 0; turn < 2+turns && e.err == nil; turn++ {

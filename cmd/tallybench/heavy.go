@@ -8,7 +8,8 @@ var programs = []workload{
 	{"one-file", everyday(false), true},
 	{"solver", heavy(solverShared, solverUnits, solverProbe, fault{"N > 40 }", "N > 39 }", diag.ConstUnproven}), false},
 	{"traits", heavy(traitShared, traitUnits, traitProbe, fault{"(3u8, Some(5u8))", "(3u8, Some(5i8))", diag.TraitUnsatisfied}), true},
-	{"instances", heavy(instanceShared, instanceUnits, instanceProbe, fault{"outer::<u8, 99>", "outer::<u8, 999>", diag.ConstEval}), true},
+	// rustc looks at instances only when it generates code, so its check is other work.
+	{"instances", heavy(instanceShared, instanceUnits, instanceProbe, fault{"outer::<u8, 99>", "outer::<u8, 999>", diag.ConstEval}), false},
 }
 
 func heavy(shared string, units []unit, last string, f fault) func(*program, int) {

@@ -26,7 +26,7 @@ type figure struct {
 
 // enter adds a figure to the results, and tells of it at once, since a whole run is long.
 func (t *trial) enter(name, tool string, costs []cost, err error) {
-	f := figure{suite: t.suite, name: t.workload.name + ": " + name, tool: tool, size: t.size, err: err}
+	f := figure{suite: t.suite, name: t.name + ": " + name, tool: tool, size: t.size, err: err}
 	if err == nil {
 		f.memory = median(costs, func(c cost) int64 { return c.Memory })
 		if f.time = median(costs, func(c cost) time.Duration { return c.Wall }); t.CPU {
@@ -148,14 +148,15 @@ func writeComparisons(out io.Writer, all []comparison) {
 	}
 }
 
-// chart draws the ratios of time as bars on a logarithmic scale, which start at a ratio of 1.
+// chart draws the ratio of times for each work at its largest size, on a logarithmic scale that starts at 1.
 func chart(all []comparison) string {
 	const left, top, decade, decades, step = 430, 50, 130, 3, 20
 	var bars strings.Builder
 	y := top
 	for _, c := range all {
 		faster, _ := c.peer.over(c.ours)
-		if factor(faster) == "" {
+		hasLarger := slices.ContainsFunc(all, func(o comparison) bool { return o.ours.name == c.ours.name && o.ours.size > c.ours.size })
+		if hasLarger || factor(faster) == "" {
 			continue
 		}
 		width := decade * min(max(math.Log10(faster), 0), decades)

@@ -14,7 +14,7 @@ import (
 type workload struct {
 	name  string
 	build func(p *program, size int)
-	// isRust means that rustc can be asked about the same text.
+	// isRust means that rustc can be given the same work.
 	isRust bool
 }
 
@@ -87,10 +87,10 @@ type unit struct {
 	value func(a, b uint64) uint64
 }
 
-const linesPerModule = 500
+const linesPerPart = 500
 
-// assemble adds random units, after one of each kind, until the program has a number of lines. They go into modules
-// beside a module `shared`, or all into the root. It returns the file that has the last of them.
+// assemble adds the kinds of units in turn, in whole parts, until the program has a number of lines. The parts are
+// modules beside a module `shared`, or all in the root. It returns the file that has the last of them.
 func (p *program) assemble(lines int, inModules bool, shared string, units []unit) (file string) {
 	file = "main"
 	if inModules {
@@ -100,18 +100,15 @@ func (p *program) assemble(lines int, inModules bool, shared string, units []uni
 		lines -= p.add("main", shared)
 	}
 	var parts strings.Builder
-	for part, id := 0, 0; lines > 0 || id < len(units); part++ {
+	for part, id := 0, 0; lines > 0 || part == 0; part++ {
 		call := fmt.Sprintf("part_%d()", part)
 		if inModules {
 			file, call = fmt.Sprint("module_", part), fmt.Sprintf("module_%d::%s", part, call)
 			lines -= p.add("main", "mod $0;\n", file) + p.add(file, "use crate::shared::*;\n")
 		}
 		var calls strings.Builder
-		for end := lines - linesPerModule; lines > max(end, 0) || id < len(units); id++ {
-			u, a, b := units[p.IntN(len(units))], p.between(2, 9), p.between(2, 9)
-			if id < len(units) {
-				u = units[id]
-			}
+		for end := lines - linesPerPart; lines > end; id++ {
+			u, a, b := units[id%len(units)], p.between(2, 9), p.between(2, 9)
 			lines -= p.add(file, u.text, id, a, b) + 1
 			fmt.Fprintf(&calls, "    sum += unit_%d();\n", id)
 			p.answer += u.value(a, b)

@@ -145,50 +145,62 @@ func witnessOf(d *diag.Diagnostic, text string) sizes {
 	return sizes{values["N"], values["M"]}
 }
 
+// runAll runs a function for all small sizes, holds the indices that it touches to the reported intervals, and says
+// whether its access ever fails.
+func runAll(t *testing.T, text string, dimension *extent.Dimension) (everFails bool) {
+	t.Helper()
+	for i := range 18 {
+		s := sizes{i / 3, i % 3}
+		if !s.areAllowed(text) {
+			continue
+		}
+		touched, fatal := s.run(t, text)
+		everFails = everFails || strings.Contains(fatal, "println")
+		for _, index := range touched {
+			holds := func(r extent.Range) bool { return s.evaluate(t, r.Start) <= index && index < s.evaluate(t, r.End) }
+			if read := dimension.Read; read.Undefined == "" && (!slices.ContainsFunc(read.Intervals, holds) || slices.ContainsFunc(read.Gaps, holds)) {
+				t.Fatalf("for %+v, %d lies outside %+v:\n%s", s, index, read, text)
+			}
+		}
+	}
+	return everFails
+}
+
+// runWitnesses makes sure that the function panics for the values that each warning names, and counts those.
+func runWitnesses(t *testing.T, p *sample.Program) (count int) {
+	t.Helper()
+	for _, d := range p.Diagnostics() {
+		// A warning with the note speaks of the runs that get past a test which the analysis does not follow.
+		if d.Severity == diag.Error || len(d.Notes) > 0 {
+			continue
+		}
+		count++
+		// The ends of a range require nothing, so one may overflow in a turn before that of the witness.
+		if _, fatal := witnessOf(d, p.Text).run(t, p.Text); !strings.Contains(fatal, "println") && !strings.Contains(fatal, ": for ") {
+			t.Errorf("%s, but the run does not fail there:\n%s", d.Message, p.Text)
+		}
+	}
+	return count
+}
+
 func TestAnalysisAgreesWithTheInterpreter(t *testing.T) {
 	var warned, proved, failing, missed int
 	for seed := range uint64(*programs) {
-		text := (&generator{Rand: rand.New(rand.NewPCG(seed, 4))}).function()
-		p := sample.New(t, text)
-		dimension := extent.Describe(p.DB, p.Defs).Functions[0].Arrays[0].Dimensions[0]
-		bounds, everFails := dimension.Accesses[0].Bounds, false
-		for i := range 18 {
-			s := sizes{i / 3, i % 3}
-			if !s.areAllowed(text) {
-				continue
-			}
-			touched, fatal := s.run(t, text)
-			fails := strings.Contains(fatal, "println")
-			if everFails = everFails || fails; fails && bounds == extent.InRange {
-				t.Errorf("proved in range, but fails for %+v:\n%s", s, text)
-			}
-			for _, index := range touched {
-				holds := func(r extent.Range) bool { return s.evaluate(t, r.Start) <= index && index < s.evaluate(t, r.End) }
-				if read := dimension.Read; read.Undefined == "" && (!slices.ContainsFunc(read.Intervals, holds) || slices.ContainsFunc(read.Gaps, holds)) {
-					t.Fatalf("for %+v, %d lies outside %+v:\n%s", s, index, read, text)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			p := sample.New(t, (&generator{Rand: rand.New(rand.NewPCG(seed, 4))}).function())
+			dimension := extent.Describe(p.DB, p.Defs).Functions[0].Arrays[0].Dimensions[0]
+			warned += runWitnesses(t, p)
+			switch bounds, fails := dimension.Accesses[0].Bounds, runAll(t, p.Text, dimension); {
+			case bounds == extent.InRange && fails:
+				t.Errorf("proved in range, but it fails:\n%s", p.Text)
+			case bounds == extent.InRange:
+				proved++
+			case fails:
+				if failing++; bounds != extent.OutOfRange {
+					missed++
 				}
 			}
-		}
-		for _, d := range p.Diagnostics() {
-			// A warning with the note speaks of the runs that get past a test which the analysis does not follow.
-			if d.Severity == diag.Error || len(d.Notes) > 0 {
-				continue
-			}
-			warned++
-			// The ends of a range require nothing, so one may overflow in a turn before that of the witness.
-			if _, fatal := witnessOf(d, text).run(t, text); !strings.Contains(fatal, "println") && !strings.Contains(fatal, ": for ") {
-				t.Errorf("%s, but the run does not fail there:\n%s", d.Message, text)
-			}
-		}
-		switch {
-		case bounds == extent.InRange:
-			proved++
-		case everFails && bounds != extent.OutOfRange:
-			missed++
-			fallthrough
-		case everFails:
-			failing++
-		}
+		})
 	}
 	t.Logf("%d proved, %d witnesses run; %d fail for small sizes, of which %d got no warning", proved, warned, failing, missed)
 	if proved < *programs/5 || warned < *programs/5 || missed > failing/4 {
