@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 )
 
@@ -27,7 +28,7 @@ type publisher struct {
 type sentList struct {
 	uri      uri.URI
 	document *document
-	list     []byte
+	params   jsonrpc2.RawMessage
 }
 
 func newPublisher(s *server) *publisher {

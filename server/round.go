@@ -152,17 +152,15 @@ func (r *round) send(path string, list []protocol.Diagnostic) {
 	if len(list) == 0 && now.document == nil && !known {
 		return
 	}
-	if now.list = encode(list); known && now.document == before.document && bytes.Equal(now.list, before.list) {
-		return
-	}
-	if r.state.workspace.Latest() != r.query.version {
-		return
-	}
 	now.uri = r.uri(path)
 	params := &protocol.PublishDiagnosticsParams{URI: now.uri, Diagnostics: list}
 	if now.document != nil {
 		params.Version.Set(now.document.version)
 	}
-	r.conn.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
-	r.sent[path] = now
+	now.params = encode(params)
+	isNews := now.document != before.document || !bytes.Equal(now.params, before.params)
+	if isNews && r.state.workspace.Latest() == r.query.version {
+		r.conn.notify(protocol.MethodTextDocumentPublishDiagnostics, now.params)
+		r.sent[path] = now
+	}
 }

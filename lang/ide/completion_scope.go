@@ -49,12 +49,15 @@ func (c *completer) gather() {
 	}
 }
 
-// gatherInString offers what a format string can capture after a brace.
+// gatherInString offers what a format string can capture: after a brace, or as a width or a precision.
 func (c *completer) gatherInString() {
 	before := c.word.File.Text[:c.word.Start]
 	opened := (len(before)-len(strings.TrimRight(before, "{")))%2 == 1
-	inFormat := c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format
-	if c.within.Kind == syntax.StringToken && inFormat && (opened || c.node.Kind() == syntax.Name) {
+	inFormat := c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format ||
+		c.node.Message().Exists() && c.node.Message().Span().Start == c.within.Start
+	isCount := strings.HasPrefix(strings.TrimLeftFunc(c.word.File.Text[c.word.End:], isWordPart), "$")
+	if c.within.Kind == syntax.StringToken && inFormat && (opened || isCount || c.node.Kind() == syntax.Name) {
+		c.word.Start = c.word.End - len(strings.TrimLeft(c.word.Text(), "0")) // the flag that pads with zeros
 		c.gatherLocals()
 	}
 }
