@@ -40,7 +40,7 @@ func (c *Checker) block(n syntax.Node, expected expectation) *Term {
 	m := &values
 	var exit *loop
 	if n.Label().Exists() {
-		exit = &loop{node: n, values: values}
+		exit = &loop{node: n, values: c.newChoice(expected)}
 		m, c.frame.loops = &exit.values, append(c.frame.loops, exit)
 	}
 	c.diverges = false
@@ -127,7 +127,7 @@ func (c *Checker) ifElse(n syntax.Node, expected expectation) *Term {
 	s, entered := c.Solver, c.scope.enter()
 	outer := s.Site.Guard
 	then, otherwise := c.condition(n.Condition())
-	diverged, m := c.diverges, c.newMerge(expected)
+	diverged, m := c.diverges, c.newChoice(expected)
 	c.diverges, s.Site.Guard = false, then
 	c.branch(&m, n.Body())
 	c.scope.leave(entered)
@@ -144,7 +144,7 @@ func (c *Checker) ifElse(n syntax.Node, expected expectation) *Term {
 
 func (c *Checker) match(n syntax.Node, expected expectation) *Term {
 	scrutinee := c.expression(n.Value(), expectation{})
-	diverged, allDiverge, m := c.diverges, true, c.newMerge(expected)
+	diverged, allDiverge, m := c.diverges, true, c.newChoice(expected)
 	for _, arm := range n.Items() {
 		entered := c.scope.enter()
 		c.guardedPattern(arm, scrutinee)

@@ -26,7 +26,7 @@ func (c *Checker) repetition(n syntax.Node, expected expectation) *Term {
 	case syntax.For:
 		c.pattern(n.Pattern(), c.iterate(n), byValue, c.newBindings())
 	case syntax.Loop:
-		l.values = c.newMerge(expected)
+		l.values = c.newChoice(expected)
 	}
 	diverged := c.diverges
 	c.frame.loops = append(c.frame.loops, l)

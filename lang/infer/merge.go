@@ -27,6 +27,15 @@ func (c *Checker) newMerge(expected expectation) merge {
 	return merge{hint: expectation{typ: expected.typ}}
 }
 
+// newChoice is newMerge for the branches of an `if`, `match` or `loop`. As in Rust, the target of a cast does not
+// reach the literals in them.
+func (c *Checker) newChoice(expected expectation) merge {
+	if !expected.firm && c.hint(expected).Prim.IsScalar() {
+		return merge{}
+	}
+	return c.newMerge(expected)
+}
+
 // branch checks an expression and merges its type in.
 func (c *Checker) branch(m *merge, n syntax.Node) {
 	expected := m.hint
