@@ -54,12 +54,19 @@ func (c *completer) gatherInString() {
 	before := c.word.File.Text[:c.word.Start]
 	opened := (len(before)-len(strings.TrimRight(before, "{")))%2 == 1
 	inFormat := c.node.Kind() == syntax.Format || c.node.Parent().Kind() == syntax.Format ||
-		c.node.Message().Exists() && c.node.Message().Span().Start == c.within.Start
+		c.isFormatOf(ancestor(c.node, syntax.Print, syntax.Panic, syntax.Assert, syntax.AssertCmp))
 	isCount := strings.HasPrefix(strings.TrimLeftFunc(c.word.File.Text[c.word.End:], isWordPart), "$")
 	if c.within.Kind == syntax.StringToken && inFormat && (opened || isCount || c.node.Kind() == syntax.Name) {
 		c.word.Start = c.word.End - len(strings.TrimLeft(c.word.Text(), "0")) // the flag that pads with zeros
 		c.gatherLocals()
 	}
+}
+
+// isFormatOf reports whether the string at the cursor is a macro's format string, which need not parse yet.
+func (c *completer) isFormatOf(macro syntax.Node) bool {
+	comesFirst := macro.Kind() == syntax.Print || macro.Kind() == syntax.Panic
+	return comesFirst && c.previous.Text() == "(" && c.previous.Start <= macro.Name().Span().End+len("!") ||
+		macro.Message().Exists() && macro.Message().Span().Start == c.within.Start
 }
 
 // gatherLabels offers the labels that a jump can name, and reports whether the cursor is in one.

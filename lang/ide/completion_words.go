@@ -114,7 +114,8 @@ func (c *completer) gatherInfixWords() bool {
 	previous := c.previous.Text()
 	isOperand := syntax.IsIdentifier(previous) || previous == "self" || previous == ")" || previous == "]" ||
 		previous != "" && '0' <= previous[0] && previous[0] <= '9'
-	if !isOperand || c.position != inExpression || strings.Contains(c.word.File.Text[c.previous.End:c.word.Start], "\n") {
+	afterAttribute := ancestor(c.node, syntax.Statement, syntax.Let).Attributes().Span().End == c.previous.End
+	if !isOperand || afterAttribute || c.position != inExpression || strings.Contains(c.word.File.Text[c.previous.End:c.word.Start], "\n") {
 		return false
 	}
 	if loop := ancestor(c.node, syntax.For); loop.Pattern().Span().End == c.previous.End {

@@ -50,8 +50,7 @@ func patternsInForce(n syntax.Node, offset int) (patterns []syntax.Node) {
 	switch n.Kind() {
 	case syntax.Block:
 		for _, statement := range n.Items() {
-			isComplete := statement.Kind() == syntax.Let && strings.HasSuffix(statement.Text(), ";")
-			if isComplete && statement.Span().End <= offset {
+			if statement.Kind() == syntax.Let && endsBefore(statement, offset) {
 				patterns = append(patterns, statement.Pattern())
 			}
 		}
@@ -75,6 +74,13 @@ func patternsInForce(n syntax.Node, offset int) (patterns []syntax.Node) {
 		}
 	}
 	return patterns
+}
+
+// endsBefore reports whether a `let` is over at an offset: by its semicolon, or by a line break after its value.
+func endsBefore(let syntax.Node, offset int) bool {
+	span, value := let.Span(), let.Value()
+	return span.End <= offset && (strings.HasSuffix(let.Text(), ";") ||
+		value.Exists() && value.Kind() != syntax.Error && strings.Contains(span.File.Text[span.End:offset], "\n"))
 }
 
 // bindings yields the Names that bind variables in a pattern.

@@ -1,6 +1,8 @@
 package ide
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/sahilm/fuzzy"
@@ -69,8 +71,10 @@ func WorkspaceSymbols(s *workspace.Snapshot, query string) []Symbol {
 		}
 	}
 	if query != "" {
+		matches := fuzzy.FindFromNoSort(query, found) // Its own sort is stable, and slow on many matches.
+		slices.SortFunc(matches, func(a, b fuzzy.Match) int { return cmp.Or(b.Score-a.Score, a.Index-b.Index) })
 		var matching declarations
-		for _, match := range fuzzy.FindFrom(query, found) {
+		for _, match := range matches[:min(len(matches), maxWorkspaceSymbols)] {
 			matching = append(matching, found[match.Index])
 		}
 		found = matching
