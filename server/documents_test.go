@@ -21,6 +21,9 @@ func FuzzEdits(f *testing.F) {
 		if !utf8.ValidString(text) || !utf8.ValidString(typed) {
 			t.Skip("JSON carries only valid text")
 		}
+		if max(len(text), len(typed), len(script)) > 100 {
+			t.Skip("the naive way would take too long")
+		}
 		p, file, runes := positions{utf8: countBytes}, source.NewFile("a", text), []rune(typed)
 		var changes []*contentChange
 		for ; len(script) >= 5; script = script[5:] {
