@@ -27,17 +27,19 @@ func (cmd *treeCommand) Run(c *console) error {
 
 type layoutCommand struct {
 	File   string `arg:"" help:"The file in whose scope the type stands."`
-	Type   string `arg:"" help:"The type, such as 'Matrix<2, 3>'."`
+	Type   string `arg:"" help:"The type, such as 'Matrix<2, 3>', or the name of a generic one."`
 	Format string `enum:"text,json,dot" default:"text" help:"One of text, json and dot."`
 }
 
 func (cmd *layoutCommand) Run(c *console) error {
 	return c.loadFile(cmd.File, func(s *workspace.Snapshot, path string) error {
-		typ, diagnostics := s.Type(path, cmd.Type)
-		if typ == nil {
+		var description *layout.Description
+		if typ, diagnostics := s.Type(path, cmd.Type); typ != nil {
+			description = layout.Describe(s.Program(path), nil, typ)
+		} else if description = layout.DescribeGeneric(s.Program(path), s.Module(path), cmd.Type); description == nil {
 			return errors.Join(c.refuse(diagnostics), failed)
 		}
-		switch description := layout.Describe(s.Program(path), nil, typ); cmd.Format {
+		switch cmd.Format {
 		case "json":
 			c.printLines(description.JSON())
 		case "dot":

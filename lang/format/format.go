@@ -49,7 +49,20 @@ func Source(text string) (string, bool) {
 
 // Obstacles returns the errors that keep a file from being laid out. Unsupported constructs are kept as they are written.
 func Obstacles(file *syntax.File) []*diag.Diagnostic {
-	return slices.DeleteFunc(file.Diagnostics(), func(d *diag.Diagnostic) bool {
-		return d.Code != diag.Syntax && d.Code != diag.InputLimit
-	})
+	all := file.Diagnostics()
+	if len(all) == 0 {
+		return nil
+	}
+	obstacles := slices.DeleteFunc(all, func(d *diag.Diagnostic) bool { return d.Code == diag.Unsupported })
+	if len(obstacles) > 0 {
+		return obstacles
+	}
+	// The parser passes over what is unsupported, though a string that is open there takes the rest of the file.
+	for token := range syntax.Scan(file.Source.Text) {
+		if token.Kind == syntax.InvalidToken {
+			place := source.Span{File: file.Source, Start: token.Start, End: token.End}
+			return append(obstacles, diag.Errorf(diag.Syntax, place, "this is no token, or is never closed"))
+		}
+	}
+	return nil
 }

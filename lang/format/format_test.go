@@ -41,8 +41,9 @@ func TestAwkwardTextKeepsItsMeaning(t *testing.T) {
 }
 
 func TestBrokenTextIsLeftAlone(t *testing.T) {
-	const text = "fn  f( {"
-	if got, ok := Source(text); ok || got != text {
-		t.Errorf("got %q, %v", got, ok)
+	for _, text := range []string{"fn  f( {", `open!r"`} {
+		if got, ok := Source(text); ok || got != text {
+			t.Errorf("got %q, %v", got, ok)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -124,6 +125,27 @@ func TestLawsHoldWithCommentsAnywhere(t *testing.T) {
 			for _, token := range slices.Backward(slices.Collect(syntax.Scan(text))) {
 				if random.IntN(8) == 0 {
 					text = text[:token.Start] + gaps[random.IntN(len(gaps))] + text[token.Start:]
+				}
+			}
+			checkLaws(t, text)
+		}
+	}
+}
+
+var rounds = flag.Int("rounds", 1, "how often each item has its names lengthened and its parts exchanged")
+
+// Long names make lines break, and parts in odd places make combinations that no one writes.
+func TestLawsHoldWithLongNamesAndExchangedParts(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, text := range slices.Repeat(programs(t), *rounds) {
+		for _, item := range syntax.Parse(source.NewFile("", text)).Items {
+			root := item.Root()
+			part := func() syntax.Node { return root.Tree().Node(syntax.ID(1 + random.IntN(root.Tree().Len()-1))) }
+			gone, whole := part().Span(), root.Span()
+			text := text[whole.Start:gone.Start] + part().Text() + text[gone.End:whole.End]
+			for _, token := range slices.Backward(slices.Collect(syntax.Scan(text))) {
+				if token.Kind == syntax.IdentifierToken && random.IntN(3) == 0 {
+					text = text[:token.End] + strings.Repeat("x", random.IntN(40)) + text[token.End:]
 				}
 			}
 			checkLaws(t, text)

@@ -18,6 +18,7 @@ func TestALostTokenIsOneError(t *testing.T) {
 		"f<const N: usize>(a: u8) -> u8 { a }",
 		"impl<const N: usize Tr for Len<{ N + 8 }> {}",
 		"impl Tr for Len< N + 1 }> {}",
+		"fn f() where for<const K: usize> const { N + K >= K } {}",
 		"use std::mem:: align_of, size_of};",
 		"fn f() {\n    let a = [0, 1), 2];\n}",
 		"fn f() {\n    g(move ||\n        a;\n    });\n}",

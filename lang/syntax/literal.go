@@ -148,7 +148,7 @@ func numberFault(number string, isFloat bool) string {
 		return ""
 	}
 	digits, radix, suffix := splitNumber(number)
-	if p := suffixType(suffix); suffix != "" && !(isFloat && p.IsFloat() || !isFloat && p.IsInteger()) {
+	if p := suffixType(suffix); suffix != "" && (isFloat && !p.IsFloat() || !isFloat && !p.IsInteger()) {
 		return "invalid suffix " + quote(suffix) + " for this number"
 	}
 	if last := strings.TrimRight(digits, "_"); last == "" || isFloat && strings.ContainsAny(last[len(last)-1:], "eE+-") {

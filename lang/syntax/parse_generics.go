@@ -109,7 +109,7 @@ func (p *parser) bound() ID {
 
 // where = [ 'where' { clause ',' } ]
 func (p *parser) whereClauses() ID {
-	start, mark := p.start, p.mark()
+	start, mark, mistakes := p.start, p.mark(), p.mistakes
 	if !p.eat(tWhere) {
 		return 0
 	}
@@ -125,6 +125,9 @@ func (p *parser) whereClauses() ID {
 			break
 		}
 		p.expect(tComma)
+	}
+	if p.mistakes > mistakes {
+		return p.flagged(p.collect(List, start, mark), Broken)
 	}
 	return p.collect(List, start, mark)
 }
@@ -144,7 +147,15 @@ func (p *parser) clause() ID {
 	case p.tok != tFor && p.atCondition():
 		return p.bareCondition(start, "const { ")
 	}
-	binder, typ := p.binder(), p.typ()
+	c, binder := p.checkpoint(), p.binder()
+	if p.tok == tConst && p.peek() == tLBrace {
+		p.mistake(start, p.end, "`for<..>` goes before a bound, and cannot go before a condition")
+		p.next()
+		p.skip()
+		p.discard(c)
+		return 0
+	}
+	typ := p.typ()
 	p.expect(tColon)
 	return p.add(BoundClause, start, binder, typ, p.bounds())
 }
