@@ -17,7 +17,7 @@ const (
 	// diagnostics is nearly all kept.
 	firstGoal = 64 << 20
 	// Later the heap may grow to smallestGoal, by leastGrowth, or by a quarter, whichever is most.
-	smallestGoal, leastGrowth = 26 << 20, 8 << 20
+	smallestGoal, leastGrowth = 24 << 20, 6 << 20
 	// smallestHeap is the least that Go reckons with.
 	smallestHeap = 4 << 20
 )

@@ -3,7 +3,8 @@
 //
 // One goroutine reads messages and applies changes, in the order of the wire. It never analyses: a request takes a
 // view of the texts as they stand, which costs nothing, and is answered on a goroutine of its own. Another goroutine
-// publishes diagnostics, and starts over at every change.
+// publishes diagnostics. It starts over at every change, lets requests go first, and leaves the files that are not
+// open until there is a lull.
 package server
 
 import (
