@@ -31,7 +31,7 @@ func (j *judge) report(a *access, v verdict) *diag.Diagnostic {
 	switch {
 	case v.bounds != OutOfRange:
 		d.Message = "`" + quote(a.node) + "` is not proved to be in bounds"
-	case isKnown && v.presumed && j.hasConstantGuard(a) && !j.stencil:
+	case isKnown && v.presumed && j.hasGuardWithout(a, j.isRunTime) && !j.stencil:
 		return nil
 	case isKnown:
 		d.Message += j.outcome(a, v)
@@ -49,7 +49,7 @@ func (j *judge) report(a *access, v verdict) *diag.Diagnostic {
 	if j.stencil {
 		d.Notef("a `#[stencil]` function must prove each direct access in range")
 	}
-	if j.stencil || isKnown && j.isEvident(a.node.Right()) {
+	if j.stencil || isKnown && j.isEvident(a.node.Right()) && !j.hasGuardWithout(a, j.isHiddenFromRust) {
 		d.Severity = diag.Error
 	}
 	if clause := j.clauseFor(a); clause != nil {
@@ -82,15 +82,25 @@ func (j *judge) isEvident(n syntax.Node) bool {
 	})
 }
 
-// hasConstantGuard reports whether a test before the access, which the analysis did not follow, is made of constants
-// alone. It may then be known to be false.
-func (j *judge) hasConstantGuard(a *access) bool {
+// hasGuardWithout reports whether a test before the access, which the analysis did not follow, has no part that varies.
+// It may then be known to be false.
+func (j *judge) hasGuardWithout(a *access, varies func(syntax.Node) bool) bool {
 	for s := range a.path.steps {
-		if s.test.Exists() && !j.mentions(s.test, j.isRunTime) {
+		if s.test.Exists() && !j.mentions(s.test, varies) {
 			return true
 		}
 	}
 	return false
+}
+
+// isHiddenFromRust is isRunTime but for the variables of a `let mut`, whose values Rust follows for a while.
+func (v *values) isHiddenFromRust(n syntax.Node) bool {
+	if target := v.facts.TargetOf(n); target.Kind == model.ToLocal {
+		if local := v.facts.Locals[target.Index]; local.Mutable && int(local.Name.ID()) >= n.Tree().HeaderLen() {
+			return false
+		}
+	}
+	return v.isRunTime(n)
 }
 
 func (v *values) isRunTime(n syntax.Node) bool {
