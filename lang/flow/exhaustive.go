@@ -130,10 +130,10 @@ func peel(t *Term) *Term {
 // list words a few patterns as alternatives.
 func list(patterns []string) string {
 	last := len(patterns) - 1
-	switch {
-	case last == 0:
+	switch last {
+	case 0:
 		return "`" + patterns[0] + "`"
-	case last == shownWitnesses:
+	case shownWitnesses:
 		return "`" + strings.Join(patterns[:last], "`, `") + "` and more"
 	}
 	return "`" + strings.Join(patterns[:last], "`, `") + "` or `" + patterns[last] + "`"

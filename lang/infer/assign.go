@@ -37,8 +37,10 @@ func isDestructuring(n syntax.Node) bool {
 
 // assignTo checks one place among those that an assignment takes a value apart into.
 func (c *Checker) assignTo(place syntax.Node, value *Term) {
-	c.equate(place, c.expression(place, expectation{}), value)
-	c.mustBePlace(place)
+	t, errors := c.expression(place, expectation{}), len(c.Facts.Diagnostics)
+	if c.mustBePlace(place); len(c.Facts.Diagnostics) == errors {
+		c.equate(place, t, value)
+	}
 }
 
 func (c *Checker) mustBePlace(n syntax.Node) {

@@ -26,6 +26,7 @@ type bindings struct {
 func (c *Checker) newBindings() *bindings { return &bindings{first: int32(len(c.Facts.Locals))} }
 
 func (c *Checker) binding(n syntax.Node, t *Term, mode bindingMode, group *bindings) {
+	c.checkNotAVariant(n, t)
 	c.bindAs(n, t, mode, group)
 	c.pattern(n.Pattern(), t, mode, group)
 }
@@ -88,4 +89,17 @@ func (c *Checker) alternatives(n syntax.Node, t *Term, mode bindingMode, group *
 
 func (c *Checker) notInAllAlternatives(at, name syntax.Node) {
 	c.Errorf(diag.Unresolved, at, "`%s` is not bound in every alternative of this pattern", name.Text())
+}
+
+// checkNotAVariant reports a new variable that has the name of a variant of its own type, and so matches all of them.
+func (c *Checker) checkNotAVariant(binding syntax.Node, t *Term) {
+	name := binding.Name()
+	if !startsInUpperCase(name.Text()) || binding.Is(syntax.ByRef|syntax.Mutable) || binding.Pattern().Exists() || binding.Parent().Is(syntax.Shorthand) {
+		return
+	}
+	if variant := c.variantOf(referent(c.Solver.Resolve(t)), name); variant != nil && !c.DB.Syntax(variant).Is(syntax.Braced|syntax.Parenthesized) {
+		path := variant.Parent.Name + "::" + variant.Name
+		c.Errorf(diag.Unresolved, name, "the variant `%s` is not in scope, so this would be a variable that matches anything", variant.Name).
+			Helpf("write `%s`", path).WithFix("Change to `"+path+"`", diag.Edit{Place: name, Text: path})
+	}
 }

@@ -1,5 +1,11 @@
 // Package infer gives each expression and pattern of a body its type, its implicit steps and its target, as Rust
 // does. It also serves the lowering of headers, whose constants are expressions too.
+//
+// [Body] walks the syntax once, from left to right. Each expression is told what its context expects and returns its
+// own type, with unknowns for what is not decided yet; the solver of package traits binds those as goals advance.
+// [Checker.Finish] then applies the last resorts (fallback.go), writes the final types into the facts (settle.go) and
+// makes the checks that needed them (verify.go). After an error an expression is Invalid, which fits anything in
+// silence. The wording of errors and their advice stand apart, in mismatch.go, missing.go, unmet.go and unresolved.go.
 package infer
 
 import (
@@ -25,21 +31,31 @@ type Checker struct {
 	diverges bool
 	// conditions counts the conditions of `if const` that are being checked.
 	conditions int
+	// capturing holds the closures that use a variable from outside themselves.
+	capturing map[syntax.ID]bool
+	postponed
+	caches
+	spare lists
+}
+
+// postponed is the work that waits for the end of the body.
+type postponed struct {
 	// neverTyped lists the unknowns that a value of type ! flowed into. They become () if nothing else decides.
 	neverTyped []*Term
 	// openCasts lists each `as _`, whose target the context has the first say in.
 	openCasts []syntax.Node
 	// unsized lists the expressions whose types have no size.
 	unsized []syntax.Node
-	// capturing holds the closures that use a variable from outside themselves.
-	capturing map[syntax.ID]bool
+}
+
+// caches keep the time linear where types are huge.
+type caches struct {
 	// depths holds the nesting of the large types.
 	depths map[*Term]int
 	// fieldless is the last enum that was found to have no fields.
 	fieldless *resolve.Def
-	// numbers and spare outlast the body, to serve the next one.
+	// numbers outlasts the body, to serve the next one.
 	numbers fieldNumbers
-	spare   lists
 }
 
 // lists are the parts of the facts that grow, whose room is used again.
@@ -73,7 +89,7 @@ func (c *Checker) release() {
 	f.Targets, f.Locals, f.Uses = trimmed(f.Targets), trimmed(f.Locals), trimmed(f.Uses)
 	c.scope.leave(0)
 	c.Solver.Release()
-	*c = Checker{scope: c.scope, numbers: c.numbers, spare: spare}
+	*c = Checker{scope: c.scope, caches: caches{numbers: c.numbers}, spare: spare}
 	spareCheckers.Put(c)
 }
 

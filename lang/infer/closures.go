@@ -29,7 +29,10 @@ func (c *Checker) closure(n syntax.Node, expected expectation) *Term {
 		c.pattern(param.Pattern(), inputs[i], byValue, group)
 	}
 	if wantedInputs != nil && len(wantedInputs) != len(inputs) {
-		c.Errorf(diag.Arity, n, "this closure should take %s, but takes %d", lower.Count(len(wantedInputs), "argument"), len(inputs))
+		d := c.Errorf(diag.Arity, n, "this closure should take %s, but takes %d", lower.Count(len(wantedInputs), "argument"), len(inputs))
+		if len(wantedInputs) == 1 && referent(s.Resolve(wantedInputs[0])).Kind == constexpr.Tuple {
+			d.Helpf("its argument is a tuple: take that apart with a pattern, as in `|(a, b)|`")
+		}
 		output = constexpr.Invalid
 	}
 	if n.Type().Exists() {

@@ -15,9 +15,10 @@ func (c *Checker) expression(n syntax.Node, expected expectation) *Term {
 	if len(t.Args) > 0 {
 		t = c.limitDepth(n, t)
 	}
-	if t == neverType {
+	switch t {
+	case neverType:
 		c.diverges = true
-	} else if t == constexpr.Invalid {
+	case constexpr.Invalid:
 		c.Excuse()
 		c.SetExpected(n, expected.typ)
 	}

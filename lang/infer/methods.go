@@ -82,7 +82,7 @@ func (c *Checker) methodCall(n syntax.Node, expected expectation) *Term {
 // It returns false if nothing ended the search.
 func (p *probe) search(d *derefs) bool {
 	for more := true; more; more = d.next() {
-		if d.typ = p.known(p.name, d.typ); d.typ == constexpr.Invalid || p.takes(d.typ) {
+		if !p.isKnownThroughout(d.typ) || p.takes(d.typ) {
 			return true
 		}
 		if reference := p.takesBorrowed(d.typ); reference != nil {
@@ -101,6 +101,16 @@ func (p *probe) search(d *derefs) bool {
 	return slice != nil
 }
 
+// isKnownThroughout reports it if a type, or what it points to, is still open, so that no method can be chosen.
+func (p *probe) isKnownThroughout(t *Term) bool {
+	for ; t != nil; t = traits.Pointee(t) {
+		if t = p.known(p.name, t); t == constexpr.Invalid {
+			return false
+		}
+	}
+	return true
+}
+
 // takesBorrowed returns the reference to t that ends the search, or nil.
 func (p *probe) takesBorrowed(t *Term) *Term {
 	for _, mutable := range [...]bool{false, true} {
@@ -117,7 +127,7 @@ func (p *probe) takes(t *Term) bool {
 		return false
 	}
 	options := make([]option, 0, deepestSelf+1)
-	for way := byItself; !traits.IsOpen(t) && len(options) <= deepestSelf; t = p.Solver.Known(t.Args[0]) {
+	for way := byItself; len(options) <= deepestSelf; t = p.Solver.Shallow(t.Args[0]) {
 		options = append(options, option{t, way})
 		if t.Kind == constexpr.Ref {
 			way = way.inReference(t.Mutable)

@@ -103,6 +103,10 @@ func (a advice) onForm() bool {
 		return a.help("this loop has no value, and may not run at all: add a value after it")
 	case kind == syntax.Return:
 		return a.help("give `return` a value")
+	case kind == syntax.MethodCall && a.found == constexpr.Unit:
+		return a.help("`%s` gives no value: call it as a statement of its own", a.at.Name().Text())
+	case a.expected == constexpr.Unit && parent.Kind() == syntax.Closure:
+		return a.help("this closure must give no value: drop it, as in `{ ..; }`")
 	case a.expected == constexpr.Unit && parent == root.Body() && root.Kind() == syntax.Fn && !root.Type().Exists():
 		return a.help("declare the function's result with `->`, or drop the value with `;`")
 	case a.expected == constexpr.Unit && parent.Kind() == syntax.Block:
@@ -128,6 +132,8 @@ func (a advice) onScalars() bool {
 		return a.help("a string is written in double quotes")
 	case a.expected.Prim == constexpr.U8 && kind == syntax.Char:
 		return a.help("a byte is written with a `b`: `b%s`", a.at.Text())
+	case a.found == boolType && model.Is(a.expected, resolve.LangOrdering):
+		return a.help("compare with `a.cmp(b)`, which gives an `Ordering`")
 	case a.expected == boolType && traits.IsInteger(a.found):
 		return a.help("a number is not a condition: compare it, as in `!= 0`")
 	case a.expected.Prim.IsNumber() && a.found.Prim.IsNumber(), a.expected.Prim.IsInteger() && isScalar(a.found):
@@ -212,6 +218,8 @@ func (a advice) onFunctions() bool {
 	case a.expected.Kind == constexpr.FnPtr && a.found.Kind == constexpr.FnDef:
 		a.d.Notef("its signature is `%s`", a.c.Solver.Final(signature))
 		return true
+	case a.at.Kind() == syntax.Closure:
+		return a.help("a value is wanted here, not a closure")
 	default:
 		return a.c.couldBe(a.expected, signature.Output()) && a.help("it is a function: call it with `(..)`")
 	}

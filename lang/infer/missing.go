@@ -63,6 +63,10 @@ func (p *probe) adviseOnReceiver(d *diag.Diagnostic, steps []*Term) bool {
 		d.Helpf("iterators have it: call `.iter()` first").WithFix("Add `.iter()`", diag.Edit{Place: p.name.Before(), Text: "iter()."})
 	case ofIterator && t.Prim == constexpr.Str:
 		d.Helpf("iterators have it: call `.chars()` or `.bytes()` first")
+	case elementOf(t) != nil && hasMethod(library(resolve.LangVec, elementOf(t)), name):
+		d.Helpf("only a `Vec` has it")
+	case traits.IsInteger(t) && ofIterator && p.name.Parent().Parent().Kind() == syntax.Range:
+		d.Helpf("put the range in parentheses, as in `(a..b).%s()`", name)
 	case !p.isIterator(t):
 		return false
 	case name == "iter":

@@ -230,7 +230,7 @@ func (c *Checker) tuplePattern(n syntax.Node, t *Term, mode bindingMode, group *
 
 func (c *Checker) variantPattern(n syntax.Node, t *Term, mode bindingMode, group *bindings) {
 	var types []*Term
-	switch variant, args := c.valueItem(n.Callee(), c.Resolve(n.Callee(), resolve.Values)); {
+	switch variant, args := c.valueItem(n.Callee(), c.resolveValue(n.Callee())); {
 	case variant == nil:
 	case group.assigns && variant.Kind != resolve.Struct:
 		c.mustBePlace(n)

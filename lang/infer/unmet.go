@@ -35,11 +35,32 @@ func (c *Checker) explainUnmet(e traits.Error) {
 			e.Notes = nil
 			e.Helpf("slice it by a range, or use `.chars().nth(..)` or `.as_bytes()[..]`")
 		}
-	case trait.Lang == resolve.LangOrd && traits.IsFloat(referent(self)):
-		e.Helpf("floats have no total order, because of NaN: compare them with `total_cmp`, as in `sort_by(f64::total_cmp)`")
-	case trait.Name == "FromIterator" && e.Claim.Args[1].Kind == constexpr.Ref:
-		e.Helpf("the items are references: add `.copied()` or `.cloned()` before collecting them")
+	case e.Help == "":
+		e.Help = adviceOnClaim(trait.Name, self, e.Claim.Args[len(e.Claim.Args)-1])
 	}
+}
+
+// adviceOnClaim says what to do about a type that lacks a trait of the library, whose last argument is given.
+func adviceOnClaim(trait string, self, argument *Term) string {
+	collects := trait == "FromIterator"
+	switch {
+	case trait == "Ord" && traits.IsFloat(referent(self)):
+		return "floats have no total order, because of NaN: compare them with `total_cmp`, as in `sort_by(f64::total_cmp)`"
+	case (trait == "From" || trait == "Into") && self.Prim.IsNumber() && argument.Prim.IsNumber():
+		return "this conversion could lose something: use `as`, or between integers `try_from`"
+	case trait == "Pattern":
+		return "search for a `char`, a string, an array of `char`s or a closure"
+	case collects && self.Kind == constexpr.Array:
+		return "an array cannot be collected: use `std::array::from_fn`, or collect a `Vec` and `try_into` it"
+	case collects && argument.Kind == constexpr.Ref:
+		return "the items are references: add `.copied()` or `.cloned()` before collecting them"
+	case !collects && trait != "Sum" && trait != "Product":
+	case argument == constexpr.Unit:
+		return "the items are `()`: does a closure end with a `;`?"
+	case isScalar(referent(argument)) && (isScalar(self) || elementOf(self) != nil):
+		return "the items have another type: convert them first, with `map`"
+	}
+	return ""
 }
 
 // restate gives an error a new message, and keeps the old one as its first note.
@@ -88,9 +109,11 @@ func (c *Checker) explainOperator(d *diag.Diagnostic, n syntax.Node, operands []
 		d.Helpf("dereference the left side with `*`")
 	case right.Kind == constexpr.Ref && c.referenceDepth(left) < c.referenceDepth(right) && alike(referent(left), referent(right)):
 		d.Helpf("dereference the right side with `*`")
-	case isWrapper(left) && alike(left.Args[0], right):
+	case left.Kind == constexpr.Ref && left.Mutable && alike(left.Elem(), referent(right)):
+		d.Helpf("dereference the left side with `*`")
+	case isWrapper(left) && alike(referent(left.Args[0]), referent(right)):
 		d.Helpf(unwrapping, model.DefOf(left).Name)
-	case isWrapper(right) && alike(right.Args[0], left):
+	case isWrapper(right) && alike(referent(right.Args[0]), referent(left)):
 		d.Helpf(unwrapping, model.DefOf(right).Name)
 	case left.Kind == constexpr.FnDef || right.Kind == constexpr.FnDef:
 		d.Helpf("call the function with `(..)`")

@@ -4,9 +4,20 @@ import (
 	"slices"
 
 	"tally/lang/diag"
+	"tally/lang/lower"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
 )
+
+// resolveValue finds what a path names among values, and improves the error if it is a lone name that means nothing.
+func (c *Checker) resolveValue(path syntax.Node) lower.Meaning {
+	reported := len(c.Facts.Diagnostics)
+	m := c.Resolve(path, resolve.Values)
+	if path.Kind() == syntax.Name && len(c.Facts.Diagnostics) > reported {
+		c.explainUnresolved(c.Facts.Diagnostics[reported], path)
+	}
+	return m
+}
 
 // explainUnresolved looks for what a lone name that is not in scope may have meant.
 func (c *Checker) explainUnresolved(d *diag.Diagnostic, name syntax.Node) {
@@ -24,7 +35,9 @@ func (c *Checker) explainUnresolved(d *diag.Diagnostic, name syntax.Node) {
 	switch found := c.DB.Lookup(c.Scope, text, resolve.Types).Def; {
 	case text == "self" && parent != nil:
 		d.Helpf("`%s` takes no `self`: add `&self` as its first parameter", c.Owner().Name)
-	case found != nil && found.Kind == resolve.Struct:
+	case found != nil && name.Parent().Kind() == syntax.MethodCall && name.Parent().Value() == name:
+		d.Helpf("reach its items with `::`, as in `%s::%s`", text, name.Parent().Name().Text())
+	case found != nil && found.Kind == resolve.Struct && !found.Library:
 		d.Helpf("`%s` has named fields, so it is written `%[1]s { .. }`", text)
 	case found != nil && found.Kind == resolve.Enum:
 		d.Helpf("name one of its variants, as in `%s::..`", text)
@@ -32,6 +45,12 @@ func (c *Checker) explainUnresolved(d *diag.Diagnostic, name syntax.Node) {
 		prefix("self.")
 	case parent != nil && c.valueIn(parent, text) != nil:
 		prefix("Self::")
+	case startsInUpperCase(text):
+		for _, entry := range c.DB.Visible(c.Scope) {
+			if enum := entry.Def; enum != nil && enum.Kind == resolve.Enum && c.DB.Member(enum, text, resolve.Values).Def != nil {
+				prefix(entry.Name + "::")
+			}
+		}
 	}
 }
 
@@ -89,3 +108,5 @@ func isRunTime(d *diag.Diagnostic, name string) *diag.Diagnostic {
 	d.Code, d.Message = diag.NotConst, "`"+name+"` is a run-time value, so it cannot stand in a constant"
 	return d.Helpf("make it a `const` item or a const parameter")
 }
+
+func startsInUpperCase(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }

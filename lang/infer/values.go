@@ -17,11 +17,7 @@ func (c *Checker) value(path syntax.Node) *Term {
 			return c.local(path, index)
 		}
 	}
-	reported := len(c.Facts.Diagnostics)
-	m := c.Resolve(path, resolve.Values)
-	if path.Kind() == syntax.Name && len(c.Facts.Diagnostics) > reported {
-		c.explainUnresolved(c.Facts.Diagnostics[reported], path)
-	}
+	m := c.resolveValue(path)
 	if m.Def == nil && !m.Relative && m.Term.IsConst() {
 		if m.Term.Kind == constexpr.Bound {
 			c.SetConstant(path, m.Term)
