@@ -61,6 +61,11 @@ func (f *folder) fold(t *Term) (*Term, *Failure) {
 	if !t.Has(HasComputation) {
 		return t, nil
 	}
+	if !t.Has(Open | HasError) {
+		if value := Compute(t, nil); value != nil {
+			return value, nil
+		}
+	}
 	result, ok := f.seen[t]
 	if ok {
 		return result.term, result.failure

@@ -172,6 +172,10 @@ func TestRewritingKeepsValues(t *testing.T) {
 			if folded, failure := Fold(model.Apply(original), program{}); ok != (failure == nil) || ok && int64(folded.Bits.Lo) != want {
 				t.Fatalf("seed %d: with %v, %v folds to %v, want %d", seed, model, original, folded, want)
 			}
+			args := []*Term{model[0].Value, model[len(model)-1].Value}
+			if computed := Compute(original, args); computed != nil && (!ok || int64(computed.Bits.Lo) != want) {
+				t.Fatalf("seed %d: with %v, %v is computed as %v, want %d", seed, model, original, computed, want)
+			}
 			if got, fits := at.value(simple); ok && fits && got != want {
 				t.Fatalf("seed %d: with %v, %v differs from %v", seed, model, original, simple)
 			}

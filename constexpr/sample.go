@@ -5,12 +5,11 @@ import "slices"
 // Most claims that are false are so at some small number, or next to one that they mention. Evaluating them there
 // takes no memory, and much less time than the prover.
 
-// Limits on the sampling: of variables, of values for each, of points, and of the size of a condition.
+// Limits on the sampling: of variables, of values for each, and of points.
 const (
-	mostSampled    = 4
-	mostSamples    = 12
-	mostPoints     = 150
-	largestSampled = 64
+	mostSampled = 4
+	mostSamples = 12
+	mostPoints  = 150
 )
 
 // A sampler gives each of its variables one of its samples.
@@ -42,7 +41,7 @@ func (c Context) plainlyFails(condition *Term) bool {
 // admit notes the variables and numbers of a constant, and reports whether it is small and all arithmetic.
 func (s *sampler) admit(t *Term) bool {
 	switch {
-	case t.Size > largestSampled || !t.IsConst() || !t.Type.Prim.IsInteger() && t.Type.Prim != Bool:
+	case t.Size > largestComputed || !t.IsConst() || !t.Type.Prim.IsInteger() && t.Type.Prim != Bool:
 		return false
 	case t.Kind == Value:
 		for _, n := range [...]uint64{t.Bits.Lo, t.Bits.Lo + 1} {
@@ -75,31 +74,12 @@ func (s *sampler) advance() bool {
 }
 
 func (s *sampler) is(condition *Term, truth bool) bool {
-	value, fault := s.value(condition)
-	return fault == NoFault && value == BoolBits(truth)
-}
-
-func (s *sampler) value(t *Term) (Bits, Fault) {
-	switch {
-	case t.Kind == Value:
-		return t.Bits, NoFault
-	case t.Kind != Expr:
-		n := s.samples[s.at[slices.Index(s.variables, t)]]
-		if t.Type.Prim == Bool {
-			return BoolBits(n != 0), NoFault
+	value, ok := compute(condition, func(variable *Term) (Bits, bool) {
+		n := s.samples[s.at[slices.Index(s.variables, variable)]]
+		if variable.Type.Prim == Bool {
+			return BoolBits(n != 0), true
 		}
-		return Wrap(t.Type.Prim, Bits{Lo: n}), NoFault
-	}
-	left, fault := s.value(t.Args[0])
-	switch {
-	case fault != NoFault || t.Op == OpAnd && left.Lo == 0 || t.Op == OpOr && left.Lo != 0:
-		return left, fault
-	case t.Op == OpNot:
-		return Unary(t.Op, t.Type.Prim, left)
-	}
-	right, fault := s.value(t.Args[1])
-	if fault != NoFault || t.Op == OpAnd || t.Op == OpOr {
-		return right, fault
-	}
-	return Binary(t.Op, t.Args[0].Type.Prim, left, right)
+		return Wrap(variable.Type.Prim, Bits{Lo: n}), true
+	})
+	return ok && value == BoolBits(truth)
 }

@@ -67,6 +67,9 @@ func (v *visitor) bound(p model.Predicate) *fault {
 }
 
 func (v *visitor) fold(t *model.Term, at syntax.Node) (*model.Term, *fault) {
+	if value := constexpr.Compute(t, v.args); value != nil {
+		return value, nil
+	}
 	value, failure := traits.Fold(v.db, constexpr.Substitute(t, v.args))
 	if failure != nil {
 		return nil, &fault{at: v.frame(at), failure: failure}
@@ -92,7 +95,10 @@ func (v *visitor) step(use model.Use) ([]edge, *fault) {
 	}
 	args := make([]*model.Term, len(use.Args))
 	for i, arg := range use.Args {
-		if args[i] = v.db.Instantiate(arg, v.args); args[i].Has(constexpr.HasError | constexpr.Open) {
+		if args[i] = constexpr.Compute(arg, v.args); args[i] == nil {
+			args[i] = v.db.Instantiate(arg, v.args)
+		}
+		if args[i].Has(constexpr.HasError | constexpr.Open) {
 			return nil, v.whyInvalid(arg, use.Node)
 		}
 	}

@@ -166,7 +166,7 @@ func (s *Solver) requireOf(at syntax.Node, def *resolve.Def, args []*Term, isGiv
 	s.Site.inferred = constexpr.FlagsOf(args)&constexpr.HasInfer != 0
 	predicates := s.db.Predicates(def)
 	for i := range predicates {
-		if p := &predicates[i]; !isGiven(p) {
+		if p := &predicates[i]; !isGiven(p) && !plainlyHolds(p, args) {
 			s.pushNormalized(p.Substitute(args))
 		}
 	}
@@ -176,6 +176,14 @@ func (s *Solver) requireOf(at syntax.Node, def *resolve.Def, args []*Term, isGiv
 		}
 	}
 	s.Site = outer
+}
+
+// plainlyHolds reports whether a condition is met by arguments that are known, which spares it a goal.
+func plainlyHolds(p *model.Predicate, args []*Term) bool {
+	if p.Kind == model.Evaluates {
+		return constexpr.Compute(p.Term, args) != nil
+	}
+	return p.Kind == model.Holds && constexpr.Compute(p.Condition, args) == constexpr.True
 }
 
 // Wait calls resume whenever an unknown in t is bound, until it returns true.
