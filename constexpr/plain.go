@@ -17,17 +17,44 @@ func (c Context) plainly(condition *Term) bool {
 	case condition.Op == OpEq && plainlyEqual(condition.Args[0], condition.Args[1]):
 		return true
 	}
-	goal, ok := margin(condition)
-	if !ok || exceeds(goal, nil) {
-		return ok
+	if goal, ok := margin(condition); ok {
+		return exceeds(goal, nil) || c.bounds(goal)
 	}
+	if difference, ok := gap(condition, OpNe); ok {
+		return c.bounds(difference.lessOne()) || c.bounds(difference.negated().lessOne())
+	}
+	return false
+}
+
+// bounds reports whether the assumptions plainly keep a polynomial from being negative.
+func (c Context) bounds(goal polynomial) bool {
 	var room [8]polynomial
 	known := room[:0]
 	for _, assumption := range c.Assumptions {
 		known = appendBounds(known, assumption)
 	}
+	if slices.ContainsFunc(known, func(p polynomial) bool { return exceeds(goal, p) }) {
+		return true
+	}
+	// What is at least zero and not zero is at least one.
+	for _, assumption := range c.Assumptions {
+		difference, ok := gap(assumption, OpNe)
+		for i := 0; ok && i < len(known); i++ {
+			if known[i].equals(difference) || known[i].equals(difference.negated()) {
+				known[i] = known[i].lessOne()
+			}
+		}
+	}
 	steps := mostCancellations
-	return slices.ContainsFunc(known, func(p polynomial) bool { return exceeds(goal, p) }) || follows(goal, known, &steps)
+	return follows(goal, known, &steps)
+}
+
+// gap returns the difference of the sides of a comparison of integers by op.
+func gap(t *Term, op Op) (polynomial, bool) {
+	if t.Op != op || !t.Args[0].Type.Prim.IsInteger() {
+		return nil, false
+	}
+	return normalForm(t.Args[0]).minus(normalForm(t.Args[1])), true
 }
 
 func plainlyEqual(a, b *Term) bool {
@@ -41,6 +68,9 @@ func appendBounds(known []polynomial, assumption *Term) []polynomial {
 	}
 	if p, ok := margin(assumption); ok {
 		return append(known, p)
+	}
+	if difference, ok := gap(assumption, OpEq); ok {
+		return append(known, difference, difference.negated())
 	}
 	return known
 }

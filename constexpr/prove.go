@@ -33,6 +33,10 @@ func (c Context) Satisfy(condition *Term) Verdict {
 	if condition.Has(HasError) {
 		return Verdict{Reason: "the condition has an error"}
 	}
+	// The last part of a conjunction is often what the others are expected to rule out.
+	if condition.Op == OpAnd && c.assuming(condition.Args[0]).plainly(Not(condition.Args[1])) {
+		return Verdict{Answer: Refuted}
+	}
 	return c.satisfy(condition, true)
 }
 
