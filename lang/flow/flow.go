@@ -21,6 +21,8 @@ type checker struct {
 	diagnostics []*diag.Diagnostic
 	// deferred numbers the locals, by index, that are declared without a value.
 	deferred map[int32]int
+	// borrowed holds the one error for each immutable local that is borrowed as mutable.
+	borrowed map[int32]*diag.Diagnostic
 	// captures remembers each closure's first write to something that it captures.
 	captures map[syntax.ID]syntax.Node
 }

@@ -36,7 +36,17 @@ func (c *checker) checkWrite(w write) {
 	switch from.kind {
 	case inImmutableLocal:
 		index, _ := localOf(c.facts, from.node)
-		c.offerMut(fail(quote(from.node)+" is not declared `mut`"), c.facts.Locals[index])
+		if first := c.borrowed[index]; first != nil && w.action == borrowing {
+			first.Relatef(w.place, "it is borrowed as mutable here too")
+			return
+		}
+		d := fail(quote(from.node) + " is not declared `mut`")
+		if c.offerMut(d, c.facts.Locals[index]); w.action == borrowing {
+			if c.borrowed == nil {
+				c.borrowed = map[int32]*diag.Diagnostic{}
+			}
+			c.borrowed[index] = d
+		}
 	case inStatic:
 		fail(quote(from.node) + " is a static, which never changes")
 	case behindSharedReference:

@@ -47,7 +47,7 @@ func covers(t *testing.T, patterns []string) (covered bool) {
 func TestVerdictsAndMissingArmsAgreeWithRunningTheMatch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	verdicts := map[bool]int{}
-	for range 100 {
+	for range 200 {
 		arms := make([]string, 2+r.IntN(24))
 		for i := range arms {
 			arms[i] = randomArm(r)

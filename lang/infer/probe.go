@@ -139,17 +139,22 @@ func (p *probe) choose(o option, candidates []*resolve.Def) bool {
 			p.nearMiss = pick{item, o.self}
 		}
 	}
-	if len(applicable) > 1 && !p.overlap(applicable) {
+	switch {
+	case len(applicable) == 0:
+		return false
+	case len(applicable) == 1 || p.overlap(applicable):
+		p.found = pick{applicable[0], o.self}
+	case p.Solver.Resolve(o.self).Has(constexpr.HasError):
+		p.Excuse()
+	default:
 		d := p.Errorf(diag.Ambiguous, p.name, "`%s` is ambiguous: %d items of that name apply to `%s`", p.name.Text(), len(applicable), p.Solver.Final(o.self))
 		for _, item := range applicable {
 			if !item.Library {
 				d.Relatef(p.DB.Syntax(item).Name(), "one is `%s`", item.Path())
 			}
 		}
-	} else if len(applicable) > 0 {
-		p.found = pick{applicable[0], o.self}
 	}
-	return len(applicable) > 0
+	return true
 }
 
 // overlap reports whether inherent items clash whatever the use, which their impls are blamed for.
