@@ -126,8 +126,7 @@ func (s *Solver) fold(t *Term) *Term {
 }
 
 func isReported(failure *constexpr.Failure) bool {
-	cause, ok := failure.Cause.(*model.Failure)
-	return ok && cause.Reported()
+	return failure.Cause != nil && failureOf(failure).Reported()
 }
 
 // solvePending solves the equations that have stalled, each with those that share unknowns with it.

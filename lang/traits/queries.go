@@ -1,6 +1,7 @@
 package traits
 
 import (
+	"errors"
 	"slices"
 
 	"tally/constexpr"
@@ -122,7 +123,7 @@ func Fold(db model.Program, t *Term) (*Term, *model.Failure) {
 }
 
 func failureOf(failure *constexpr.Failure) *model.Failure {
-	if cause, ok := failure.Cause.(*model.Failure); ok {
+	if cause := (*model.Failure)(nil); errors.As(failure.Cause, &cause) {
 		return cause
 	}
 	return &model.Failure{Code: diag.ConstEval, Message: failure.Message + " in `" + failure.At.String() + "`"}

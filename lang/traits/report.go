@@ -199,7 +199,7 @@ func (s *Solver) unsatisfied(g *goal) (d *diag.Diagnostic, unproven *Term) {
 		d.Labelf("%s it", needs(g))
 	}
 	if g.Binder != nil {
-		d.Message = fmt.Sprintf("`%s` does not hold", g.Predicate.Map(s.Final))
+		d.Message = fmt.Sprintf("`%s` does not hold", g.Map(s.Final))
 		return d, nil
 	}
 	outer := s.Site
