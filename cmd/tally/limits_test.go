@@ -129,6 +129,7 @@ func TestATypeThatDoublesIsNeverSpeltOut(t *testing.T) {
 	aliases := "type T0 = u8;" + rows(60, "type T@ = (T#, T#);")
 	accepted(t, aliases+"fn f(a: T60) -> T60 { a } const _: () = assert!(size_of::<T60>() == 1 << 60);")
 	refused(t, aliases+"fn f(a: T60) -> T59 { a }", "type-mismatch")
+	refused(t, "type T0<X> = (X, X);"+rows(60, "type T@<X> = T#<T#<X>>;")+"fn f(a: T60<u8>) {}", "input-limit")
 }
 
 func TestAFileIsReadUpToItsLimit(t *testing.T) {

@@ -13,8 +13,10 @@ import (
 
 const top = "../.."
 
-func TestCases(t *testing.T) {
-	folder := filepath.Join(top, "testdata", "cases")
+func TestCases(t *testing.T)    { runAll(t, filepath.Join(top, "testdata", "cases")) }
+func TestExamples(t *testing.T) { runAll(t, filepath.Join(top, "testdata", "examples")) }
+
+func runAll(t *testing.T, folder string) {
 	for _, root := range Find(t, folder) {
 		t.Run(filepath.ToSlash(strings.TrimSuffix(root[len(folder)+1:], workspace.Extension)), func(t *testing.T) {
 			t.Parallel()

@@ -148,8 +148,8 @@ func (p *parser) expected(what string) *diag.Diagnostic {
 	case p.tok.class() == KeywordToken:
 		found = "the keyword " + found
 	}
-	if (p.first || p.tok == tEOF) && p.last > p.base {
-		// The next line is seldom at fault.
+	if p.last > p.base && (p.tok == tEOF || p.first && (p.text[p.last-1] != '{' && p.text[p.last-1] != ';' || p.mayStartItem())) {
+		// The next line is seldom at fault, unless it starts a statement or a field.
 		start, end = p.last, p.last
 	}
 	return p.mistake(start, end, "expected "+what+", found "+found).Labelf("expected %s", what)
