@@ -32,15 +32,35 @@ func (a Bits) decimal() string {
 	return high.decimal() + strconv.FormatUint(1e18+low.Lo, 10)[1:]
 }
 
+// ShortestFloat is strconv.FormatFloat with the fewest digits that tell x apart, in the format 'e' or 'f'. Where x lies
+// just between two such spellings, Go takes the even one. This takes the one further from zero, as Rust does.
+func ShortestFloat(x float64, format byte, width int) string {
+	significant := func(text string) string {
+		mantissa, _, _ := strings.Cut(text, "e")
+		return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
+	}
+	const exact = 40
+	text := strconv.FormatFloat(x, format, -1, width)
+	digits := significant(text)
+	for _, precision := range [...]int{len(digits), exact} {
+		if significant(strconv.FormatFloat(x, 'e', precision, 64)) != digits+"5" {
+			return text
+		}
+	}
+	mantissa, _, _ := strings.Cut(text, "e")
+	last := strings.LastIndexAny(mantissa, "12345678")
+	return text[:last] + string(text[last]+1) + text[last+1:]
+}
+
 func formatFloat(x float64, width int) string {
 	if math.IsInf(x, 0) || math.IsNaN(x) {
 		return strings.NewReplacer("+", "", "I", "i").Replace(strconv.FormatFloat(x, 'f', -1, width))
 	}
-	digits, power, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, width), "e")
+	digits, power, _ := strings.Cut(ShortestFloat(x, 'e', width), "e")
 	if exponent, _ := strconv.Atoi(power); exponent < -4 || exponent >= 16 {
 		return digits + "e" + strconv.Itoa(exponent)
 	}
-	text := strconv.FormatFloat(x, 'f', -1, width)
+	text := ShortestFloat(x, 'f', width)
 	if !strings.Contains(text, ".") {
 		text += ".0"
 	}

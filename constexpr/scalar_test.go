@@ -168,6 +168,11 @@ func TestScalarsAreSpelledAsDebugDoes(t *testing.T) {
 			}
 		}
 	}
+	for want, tie := range map[string]float64{"2097152.3": 2097152.25, "-2097152.8": -2097152.75} {
+		if got := FormatScalar(F32, FromFloat(F32, tie)); got != want {
+			t.Errorf("%v is spelled %s, want %s", tie, got, want)
+		}
+	}
 	for want, r := range map[string]rune{`'a'`: 'a', `'\''`: '\'', `'"'`: '"', `'\n'`: '\n', `'é'`: 'é', `'\u{7f}'`: 0x7f, `'\u{301}'`: 0x301} {
 		if got := FormatScalar(Char, Bits{Lo: uint64(r)}); got != want {
 			t.Errorf("%U is spelled %s, want %s", r, got, want)

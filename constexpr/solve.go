@@ -32,6 +32,9 @@ func (c Context) solve(equations []Equation) Solution {
 			break
 		}
 	}
+	if s.Impossible >= 0 && s.rearranged && !c.rulesOut(equations) {
+		return Solution{Impossible: -1}
+	}
 	if s.Impossible >= 0 {
 		return Solution{Impossible: s.Impossible}
 	}
@@ -39,6 +42,15 @@ func (c Context) solve(equations []Equation) Solution {
 		s.Condition = c.essential(s.conditions)
 	}
 	return s.Solution
+}
+
+// rulesOut reports whether the equations, as written, are proved to have no solution.
+func (c Context) rulesOut(equations []Equation) bool {
+	conditions := make([]*Term, len(equations))
+	for i, equation := range equations {
+		conditions[i] = NewBinop(OpEq, equation.Left, equation.Right)
+	}
+	return c.Proves(Not(And(conditions...)))
 }
 
 // sourced is an equation that follows from the given ones up to the one with the index source.
@@ -55,6 +67,9 @@ type system struct {
 	conditions []*Term
 	// isolated holds the atoms that elimination has given an equation of their own.
 	isolated map[*Term]bool
+	// rearranged is set once a generic solution has been spelled. That may overflow where the equations do not, as the
+	// 192 * B of 191 * ?A + 5 = 192 * B does in u8, so a contradiction that follows from it needs to be confirmed.
+	rearranged bool
 }
 
 func (s *system) bind(unknown, value *Term) {

@@ -101,11 +101,12 @@ func (r row) dividedBy(factor integer.Int) row {
 	return r
 }
 
-// requireNatural requires that a solution of an unsigned type is not negative.
-func (s *system) requireNatural(p polynomial, typ Primitive, source int) {
+// adopt takes a polynomial that can be spelled as part of a solution. One of an unsigned type must not be negative.
+func (s *system) adopt(p polynomial, typ Primitive, source int) {
+	s.rearranged = s.rearranged || p.degree() > 0
 	if typ.IsUnsigned() && !exceeds(p, nil) {
-		// Only a bound beyond the type's range cannot be spelled.
-		s.require(cmp.Or(inequality(p, typ), False), source)
+		added, subtracted := p.bySign()
+		s.require(cmp.Or(inequality(p, typ), comparison(OpGe, added, subtracted, typ)), source)
 	}
 }
 
@@ -127,7 +128,7 @@ func (s *system) isolate(r row) *Term {
 	case value == nil || divisor == nil:
 		return nil
 	}
-	s.requireNatural(r.known, r.typ, r.source)
+	s.adopt(r.known, r.typ, r.source)
 	if times == integer.One {
 		return value
 	}
@@ -154,7 +155,7 @@ func (s *system) divideOut() bool {
 		if dividend == nil || divisor == nil || !s.context.Proves(And(Requirement(divisor), NewBinop(OpNe, divisor, zero))) {
 			continue
 		}
-		s.requireNatural(r.known, r.typ, r.source)
+		s.adopt(r.known, r.typ, r.source)
 		s.require(NewBinop(OpEq, NewBinop(OpRem, dividend, divisor), zero), r.source)
 		s.bind(unknown, NewBinop(OpDiv, dividend, divisor))
 		return true

@@ -59,7 +59,7 @@ func (s *system) pin(e *encoder, goal formula, model linear.Model, unknown *Term
 	}
 	line, ok := e.interpolate(goal, model, unknown, params)
 	if candidate = spell(line, unknown.Type.Prim); ok && candidate != nil && e.excludes(linear.All(goal, e.equal(unknown, candidate, false))) {
-		s.requireNatural(line, unknown.Type.Prim, s.open[len(s.open)-1].source)
+		s.adopt(line, unknown.Type.Prim, s.open[len(s.open)-1].source)
 		s.bind(unknown, candidate)
 	}
 }

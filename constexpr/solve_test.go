@@ -105,6 +105,9 @@ func TestSolveBindsWhatHasOneValue(t *testing.T) {
 		{"", "n*n == M*M + 2*M + 1", "?n = M + 1"},
 		{"", "array(a, 2*b) == R", "?a = R[0], ?b = R[1] / 2 if R[1] % 2 == 0"},
 		{"M < 0", "n/2 == M", ""},
+		{"", "k + 14 == (L+39)/2", "?k = (L + 39) / 2 - 14"},
+		{"", "k + 200 == L/2", "impossible at 0"},
+		{"", "5 - (L-k)*191 == L", ""},
 	} {
 		if got := describe(given(c[0]).Solve(equationsOf(c[1]))); got != c[2] {
 			t.Errorf("given %q, solving %q gives %q, want %q", c[0], c[1], got, c[2])
