@@ -13,11 +13,11 @@ import (
 
 // load reads files and folders, and lends a snapshot of them to use.
 func load(paths []string, use func(*workspace.Snapshot) error) error {
-	// A check allocates about this many bytes for each one of text.
-	const growth = 40
-	heap.Expect(0)
+	// A check allocates fewer than growth bytes for each one of text.
+	const growth, leastRoom, mostRoom = 50, 128 << 20, 1536 << 20
+	heap.Postpone(leastRoom, heap.Doubling)
 	w := workspace.New(workspace.Options{
-		OnLoad:  func(bytes int) { heap.Expect(growth * bytes) },
+		OnLoad:  func(bytes int) { heap.Postpone(max(leastRoom, growth*min(bytes, mostRoom/growth)), heap.Doubling) },
 		OnPanic: func(item string, cause any, stack []byte) { tell("internal error in %s: %v\n%s", item, cause, stack) },
 	})
 	for _, path := range paths {

@@ -1,4 +1,5 @@
-// Package heap tunes Go's heap for a run that allocates much in a short time, and keeps most of it.
+// Package heap paces Go's collector. Its own rule, to let the heap double from 4 MiB, suits neither a short check, which
+// keeps most of what it allocates, nor a server. Settings in the environment win.
 package heap
 
 import (
@@ -6,49 +7,44 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
-const (
-	// leastRoom is how far the heap may grow before the first collection, however little is expected.
-	leastRoom = 128 << 20
-	mostRoom  = 1<<31 - 1
-	// worthHugePages is the size from which they save more than asking for them costs.
-	worthHugePages = 8 << 20
-)
+// leastHeap is the least size that Go reckons growth from.
+const leastHeap = 4 << 20
 
 var (
-	// advised is the size that huge pages were last asked for.
-	advised int
-	// restore runs after the next collection.
-	restore runtime.Cleanup
+	userSetsPace = os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != ""
+
+	// mu guards next, which runs after the next collection.
+	mu   sync.Mutex
+	next runtime.Cleanup
 )
 
-// Expect prepares for a heap that soon grows to about a size: nothing is collected until it is well past that, and
-// afterwards the collector works as usual. It may be called again with a better guess, by one goroutine at a time.
-// Settings in the environment win.
-func Expect(size int) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" || size < advised {
-		return
-	}
-	room := min(max(size+size/2, leastRoom), mostRoom)
-	restore.Stop()
-	if size >= worthHugePages {
-		debug.SetGCPercent(-1)
-		PreferHugePages(room)
-		advised = room
-	}
-	// The collector starts when the heap has grown by the percentage, counting from no less than leastHeap.
-	const usualPercent, leastHeap = 100, 4 << 20
-	debug.SetGCPercent(max(1, room/max(leastHeap, liveBytes())) * usualPercent)
-	restore = runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
+// Rule says by how much a heap may grow before it is collected, given the bytes that the last collection left.
+type Rule func(live int) (growth int)
+
+// Doubling is Go's own rule.
+func Doubling(live int) int { return live }
+
+// Postpone puts the first collection off until the heap has a size. Later ones follow the rule.
+func Postpone(size int, rule Rule) { set(100*(size/leastHeap), rule) }
+
+// Follow applies a rule from now on.
+func Follow(rule Rule) {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int(sample[0].Value.Uint64()), leastHeap)
+	set(rule(live)/(live/100), rule)
 }
 
-// liveBytes returns what the last collection found in use.
-func liveBytes() int {
-	if advised == 0 {
-		return 0
+func set(percent int, then Rule) {
+	if userSetsPace {
+		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	return int(live[0].Value.Uint64())
+	mu.Lock()
+	defer mu.Unlock()
+	debug.SetGCPercent(percent)
+	next.Stop()
+	next = runtime.AddCleanup(new(*byte), Follow, then)
 }

@@ -108,15 +108,23 @@ func Discriminants(db model.Program, enum *resolve.Def) *model.Discriminants {
 	return discriminants
 }
 
+// Discriminant numbers one variant of an enum. Its errors are those of Discriminants too, and are reported from there.
+func Discriminant(db model.Program, enum *resolve.Def, index int) *model.Default {
+	c := infer.Header(db, enum, nil)
+	term := c.Discriminant(index)
+	return &model.Default{Term: term, Facts: c.Finish(db.Syntax(enum))}
+}
+
 // Body checks the body of a function, constant or static, whose declaration is root. It is nil if there is none.
-func Body(db model.Program, def *resolve.Def, root syntax.Node) *model.Facts {
+// See infer.Body for spent.
+func Body(db model.Program, def *resolve.Def, root syntax.Node, spent *model.Facts) *model.Facts {
 	if !root.Body().Exists() {
 		return nil
 	}
 	if def.IsAssociated() && isFormatting(db, def.Parent) {
 		return &model.Facts{Def: def, Broken: true}
 	}
-	facts := infer.Body(db, def, root)
+	facts := infer.Body(db, def, root, spent)
 	if !facts.Broken {
 		facts.Diagnostics = append(facts.Diagnostics, flow.Check(db, facts, root.Body())...)
 		facts.Broken = diag.HasErrors(facts.Diagnostics)

@@ -9,6 +9,7 @@
 package infer
 
 import (
+	"slices"
 	"sync"
 
 	"tally/constexpr"
@@ -36,6 +37,8 @@ type Checker struct {
 	postponed
 	caches
 	spare lists
+	// overwrites means that the facts have room of their own, and do not use spare.
+	overwrites bool
 }
 
 // postponed is the work that waits for the end of the body.
@@ -80,13 +83,22 @@ func newChecker(db model.Program, owner *resolve.Def, nodeCount int, solver *tra
 	return c
 }
 
+func (c *Checker) overwrite(spent *model.Facts, nodeCount int) {
+	nodes := slices.Grow(spent.Nodes[:0], nodeCount)[:nodeCount]
+	clear(nodes)
+	*spent = model.Facts{Def: c.Owner(), Nodes: nodes, Targets: spent.Targets[:0], Locals: spent.Locals[:0], Uses: spent.Uses[:0]}
+	c.Facts, c.overwrites = spent, true
+}
+
 var spareCheckers = sync.Pool{New: func() any { return new(Checker) }}
 
 // release trims the facts to their size, and lets another checker use the memory of this one.
 func (c *Checker) release() {
-	f := c.Facts
-	spare := lists{f.Targets[:0], f.Locals[:0], f.Uses[:0]}
-	f.Targets, f.Locals, f.Uses = trimmed(f.Targets), trimmed(f.Locals), trimmed(f.Uses)
+	f, spare := c.Facts, c.spare
+	if !c.overwrites {
+		spare = lists{f.Targets[:0], f.Locals[:0], f.Uses[:0]}
+		f.Targets, f.Locals, f.Uses = trimmed(f.Targets), trimmed(f.Locals), trimmed(f.Uses)
+	}
 	c.scope.leave(0)
 	c.Solver.Release()
 	*c = Checker{scope: c.scope, caches: caches{numbers: c.numbers}, spare: spare}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
@@ -90,32 +91,51 @@ func (c *Context) implHeader(s *model.Signature, declaration syntax.Node) {
 // Discriminants numbers the variants of the owner.
 func (c *Context) Discriminants() *model.Discriminants {
 	declaration := c.DB.Syntax(c.Owner())
-	d, p := &model.Discriminants{Facts: c.Facts}, constexpr.Isize
-	for _, attribute := range declaration.Attributes().Items() {
-		for _, name := range attribute.Items() {
-			if named := constexpr.PrimitiveNamed(name.Text()); named.IsInteger() && attribute.Name().Text() == "repr" {
-				d.Repr, p = named, named
-			}
-		}
-	}
+	d := &model.Discriminants{Facts: c.Facts, Repr: reprOf(declaration)}
 	taken := map[*Term]syntax.Node{}
 	for i, variant := range declaration.Items() {
-		value := constexpr.NewValue(p.Type(), constexpr.Bits{})
-		if variant.Value().Exists() {
-			value = c.Constant(variant.Value(), p.Type())
-		} else if i > 0 {
-			value = c.successor(variant, d.Values[i-1])
-		}
-		if value.Has(constexpr.Generic) {
-			c.Errorf(diag.NotConst, variant.Value(), "a discriminant cannot depend on a generic parameter")
-			value = constexpr.Invalid
-		}
+		value := c.discriminant(variant, i, d.Repr, func() *Term { return d.Values[i-1] })
 		if earlier, ok := taken[value]; ok && value != constexpr.Invalid {
 			c.Errorf(diag.Duplicate, variant.Name(), "the discriminant `%s` is given twice", value).Relatef(earlier.Name(), "first given here")
 		}
 		taken[value], d.Values = variant, append(d.Values, value)
 	}
 	return d
+}
+
+// Discriminant numbers one variant of the owner.
+func (c *Context) Discriminant(index int) *Term {
+	declaration := c.DB.Syntax(c.Owner())
+	return c.discriminant(declaration.At(index), index, reprOf(declaration), func() *Term {
+		return c.DB.Discriminant(c.DB.Members(c.Owner())[index-1])
+	})
+}
+
+func reprOf(enum syntax.Node) (repr constexpr.Primitive) {
+	for _, attribute := range enum.Attributes().Items() {
+		for _, name := range attribute.Items() {
+			if named := constexpr.PrimitiveNamed(name.Text()); named.IsInteger() && attribute.Name().Text() == "repr" {
+				repr = named
+			}
+		}
+	}
+	return repr
+}
+
+func (c *Context) discriminant(variant syntax.Node, index int, repr constexpr.Primitive, previous func() *Term) *Term {
+	typ := cmp.Or(repr, constexpr.Isize).Type()
+	switch {
+	case variant.Value().Exists():
+		value := c.Constant(variant.Value(), typ)
+		if !value.Has(constexpr.Generic) {
+			return value
+		}
+		c.Errorf(diag.NotConst, variant.Value(), "a discriminant cannot depend on a generic parameter")
+		return constexpr.Invalid
+	case index > 0:
+		return c.successor(variant, previous())
+	}
+	return constexpr.NewValue(typ, constexpr.Bits{})
 }
 
 func (c *Context) successor(variant syntax.Node, previous *Term) *Term {

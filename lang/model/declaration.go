@@ -43,7 +43,7 @@ type Generics struct {
 	Facts   *Facts
 }
 
-// Default is the default of one generic parameter.
+// Default is the default of one generic parameter, or the number of one variant.
 type Default struct {
 	Term  *Term
 	Facts *Facts

@@ -16,6 +16,8 @@ type Declarations interface {
 	// Predicates returns all that def assumes and its users prove, its parent's included.
 	Predicates(def *resolve.Def) []Predicate
 	Discriminants(enum *resolve.Def) *Discriminants
+	// Discriminant returns the number of one variant, or Invalid. The numbers of other variants may use it.
+	Discriminant(variant *resolve.Def) *Term
 	// IsAcyclic reports whether following check.Mentions from def meets no cycle.
 	IsAcyclic(def *resolve.Def) bool
 	// Index files, for a head, the impls of a trait, or the inherent items that have the name of the given one.

@@ -102,7 +102,9 @@ func (p *Program) Touch(file *syntax.File, changes syntax.Changes) bool {
 	return u.stale
 }
 
-func mayHoldItems(item *syntax.Item) bool { return holdsItems(item) || item.Root().Kind() == syntax.Mod }
+func mayHoldItems(item *syntax.Item) bool {
+	return holdsItems(item) || item.Root().Kind() == syntax.Mod
+}
 
 func holdsItems(item *syntax.Item) bool { return len(item.Nested()) > 0 }
 

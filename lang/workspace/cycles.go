@@ -104,8 +104,8 @@ func (k *knot) classify(members []*resolve.Def) (code diag.Code, what string, fi
 	throughConstant := firstWith(defaultOf, genericsOf) < 0 && slices.ContainsFunc(members, func(member *resolve.Def) bool {
 		return member.Kind != resolve.Alias && member.Kind != resolve.Impl && member.Kind != resolve.Trait
 	})
-	if throughConstant || firstWith(discriminantsOf, bodyOf) >= 0 {
-		return diag.ConstCycle, "has a constant that needs itself", max(firstWith(discriminantsOf, signatureOf), 0)
+	if throughConstant || firstWith(discriminantsOf, discriminantOf, bodyOf) >= 0 {
+		return diag.ConstCycle, "has a constant that needs itself", max(firstWith(discriminantsOf, discriminantOf, signatureOf), 0)
 	}
 	return diag.DefinitionCycle, "is defined by itself", max(firstWith(genericsOf, signatureOf, defaultOf, predicatesOf), 0)
 }

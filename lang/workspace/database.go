@@ -21,6 +21,8 @@ type database struct {
 	*program
 	options *Options
 	worker  *memo.Worker
+	// spent holds the facts of the last body that was not kept.
+	spent *model.Facts
 }
 
 func newDatabase(p *program, options *Options, stop *atomic.Bool) *database {
@@ -139,6 +141,10 @@ func (q *question) head() resolve.Head {
 		return resolve.HeadOf(q.term)
 	}
 	return resolve.Head{Kind: constexpr.Kind(q.index >> 8), Prim: constexpr.Primitive(q.index)}
+}
+
+func (db *database) Discriminant(variant *resolve.Def) *model.Term {
+	return db.ask(question{kind: discriminantOf, def: variant.Parent, index: int32(variant.Index)}).(*model.Default).Term
 }
 
 func (db *database) Body(def *resolve.Def) *model.Facts {

@@ -30,6 +30,7 @@ const (
 	// The kinds above are plain: most defs are asked them, and they take no arguments.
 	defaultOf
 	discriminantsOf
+	discriminantOf
 	definitionOf
 	acyclicityOf
 	indexOf
@@ -58,6 +59,7 @@ var kinds = [...]struct {
 	reportOf:        {name: "report"},
 	defaultOf:       {name: "default"},
 	discriminantsOf: {name: "discriminants"},
+	discriminantOf:  {name: "discriminant"},
 	definitionOf:    {name: "definition"},
 	acyclicityOf:    {"acyclicity", memo.Recursive},
 	indexOf:         {name: "index"},
@@ -117,9 +119,11 @@ func (r rules) Compute(n *memo.Node) any {
 		return check.Default(db, def, int(q.index))
 	case discriminantsOf:
 		return check.Discriminants(db, def)
+	case discriminantOf:
+		return check.Discriminant(db, def, int(q.index))
 	case bodyOf:
 		if root := db.Whole(def); root.Body().Exists() {
-			return check.Body(db, def, root)
+			return check.Body(db, def, root, nil)
 		}
 		return (*model.Facts)(nil)
 	case definitionOf:
@@ -163,7 +167,7 @@ func (r rules) Fallback(n *memo.Node) any {
 		return &model.Clauses{Facts: broken}
 	case predicatesOf:
 		return []model.Predicate(nil)
-	case defaultOf:
+	case defaultOf, discriminantOf:
 		return &model.Default{Term: constexpr.Invalid, Facts: broken}
 	case discriminantsOf:
 		return &model.Discriminants{Values: slices.Repeat([]*model.Term{constexpr.Invalid}, len(r.db.Members(q.def))), Facts: broken}

@@ -54,7 +54,11 @@ func (db *database) report(def *resolve.Def) []*diag.Diagnostic {
 // large part of all that is known. Where a cycle or a slow constant is met, the query is needed after all.
 func (db *database) bodyToReport(def *resolve.Def) *model.Facts {
 	if def.Kind == resolve.Fn && def.Plain && !db.open[def.File()] && !isMeantForConstants(def) && !db.query(bodyOf, def).IsClean() {
-		if facts := check.Body(db, def, db.Whole(def)); db.worker.Marks() == 0 {
+		// A parked evaluation holds on to its facts, and leaves a mark.
+		spent := cmp.Or(db.spent, &model.Facts{})
+		db.spent = nil
+		if facts := check.Body(db, def, db.Whole(def), spent); db.worker.Marks() == 0 {
+			db.spent = spent
 			return facts
 		}
 	}

@@ -5,7 +5,27 @@ import (
 	"tally/lang/interp/machine"
 	"tally/lang/interp/shape"
 	"tally/lang/model"
+	"tally/lang/resolve"
+	"tally/lang/syntax"
 )
+
+// castOperand compiles what stands before `as`. A variant that is named there needs no number but its own, so the
+// numbers of one enum may use each other.
+func (c *compiler) castOperand(n syntax.Node) operand {
+	path := n
+	for path.Kind() == syntax.Paren {
+		path = path.Value()
+	}
+	variant := c.facts.TargetOf(path).Def
+	if variant == nil || variant.Kind != resolve.Variant || path.Kind() == syntax.StructLit || c.facts.TypeOf(path).Kind != constexpr.Adt {
+		return c.value(n, nil)
+	}
+	number := c.Host.Discriminant(variant)
+	if number.Kind != constexpr.Value {
+		abortReported(variant.Parent)
+	}
+	return c.constant(number.Type.Prim, number.Bits)
+}
 
 // cast compiles `as`.
 func (c *compiler) cast(v operand, to *shape.Shape, hint *operand) operand {

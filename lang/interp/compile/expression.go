@@ -36,7 +36,7 @@ func (c *compiler) expression(n syntax.Node, hint *operand) operand {
 	case syntax.Assign:
 		return c.assignment(n)
 	case syntax.Cast:
-		return c.cast(c.value(n.Value(), nil), c.shapeAt(n), hint)
+		return c.cast(c.castOperand(n.Value()), c.shapeAt(n), hint)
 	case syntax.Call, syntax.MethodCall:
 		return c.callExpression(n, hint)
 	case syntax.Closure:
