@@ -92,6 +92,7 @@ func (s *shard) add(t *Term) {
 	table := s.recent.Load()
 	if table == nil || 2*s.count >= len(*table) {
 		grown := make(slots, max(firstSlots, 4*s.count))
+		clear(grown) // a new page that is read before it is written costs two faults
 		table.each(grown.put)
 		table = &grown
 		s.recent.Store(table)

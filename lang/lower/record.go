@@ -10,6 +10,7 @@ import (
 func (c *Context) NodeFacts(n syntax.Node) *model.NodeFacts {
 	if c.Facts.Nodes == nil {
 		c.Facts.Nodes = make([]model.NodeFacts, c.nodeCount)
+		clear(c.Facts.Nodes) // a new page that is read before it is written costs two faults
 	}
 	return &c.Facts.Nodes[n.ID()]
 }

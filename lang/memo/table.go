@@ -78,6 +78,7 @@ func (t *Table[K, V]) rebuild(keep func(*K, *V) bool) {
 		size *= 2
 	}
 	slots := make([]atomic.Pointer[entry[K, V]], size)
+	clear(slots) // a new page that is read before it is written costs two faults
 	t.count = 0
 	if old := t.slots.Load(); old != nil {
 		for i := range *old {

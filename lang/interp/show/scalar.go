@@ -84,6 +84,12 @@ func (p *Printer) float(prim constexpr.Primitive, bits constexpr.Bits) {
 		precision = p.spec.Precision.Value
 	}
 	var digits string
+	spell := func(form byte) string {
+		if precision < 0 {
+			return constexpr.ShortestFloat(x, form, prim.Width())
+		}
+		return strconv.FormatFloat(x, form, precision, prim.Width())
+	}
 	switch {
 	case math.IsNaN(x):
 		p.number("", "NaN")
@@ -91,34 +97,12 @@ func (p *Printer) float(prim constexpr.Primitive, bits constexpr.Bits) {
 	case math.IsInf(x, 0), p.spec.Verb == syntax.Debug && precision < 0:
 		digits = constexpr.FormatScalar(prim, bits)
 	case p.spec.Verb == syntax.Exp:
-		digits = plainExponent(strconv.FormatFloat(x, 'e', precision, prim.Width()))
+		digits = plainExponent(spell('e'))
 	default:
-		digits = strconv.FormatFloat(x, 'f', precision, prim.Width())
-	}
-	if precision < 0 {
-		digits = roundTieUp(digits, x)
+		digits = spell('f')
 	}
 	digits, negative := strings.CutPrefix(digits, "-")
 	p.number(p.sign(negative), digits)
-}
-
-// roundTieUp mends the shortest spelling of a float that lies just between two such. Go takes the even one, and Rust
-// the one further from zero.
-func roundTieUp(text string, x float64) string {
-	significant := func(text string) string {
-		mantissa, _, _ := strings.Cut(text, "e")
-		return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
-	}
-	const exact = 40
-	digits := significant(text)
-	for _, precision := range [...]int{len(digits), exact} {
-		if significant(strconv.FormatFloat(x, 'e', precision, 64)) != digits+"5" {
-			return text
-		}
-	}
-	mantissa, _, _ := strings.Cut(text, "e")
-	last := strings.LastIndexAny(mantissa, "12345678")
-	return text[:last] + string(text[last]+1) + text[last+1:]
 }
 
 func (p *Printer) sign(negative bool) string {
