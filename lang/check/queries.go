@@ -65,8 +65,17 @@ func Default(db model.Program, def *resolve.Def, index int) *model.Default {
 	return &model.Default{Term: term, Facts: c.Finish(db.Syntax(def))}
 }
 
-// Signature lowers the types in an item's header.
+// Signature lowers the types in an item's header. Facts that only an editor could want are not kept.
 func Signature(db model.Program, def *resolve.Def) *model.Signature {
+	signature := signatureWithFacts(db, def)
+	f := signature.Facts
+	if (def.Kind == resolve.Fn || def.Kind == resolve.Const) && !f.Broken && len(f.Diagnostics)+len(f.Constants)+len(f.Demands)+len(f.Uses) == 0 {
+		signature.Facts = model.NoFacts
+	}
+	return signature
+}
+
+func signatureWithFacts(db model.Program, def *resolve.Def) *model.Signature {
 	assumed := def
 	switch def.Kind {
 	case resolve.Variant:
@@ -142,7 +151,11 @@ func HeaderFacts(db model.Program, def *resolve.Def) []*model.Facts {
 	if !hasHeader(def) {
 		return nil
 	}
-	return appendUnstated(appendStated(nil, db, def), db, def)
+	all := appendUnstated(appendStated(nil, db, def), db, def)
+	if db.Signature(def).Facts == model.NoFacts {
+		all = append(all, signatureWithFacts(db, def).Facts)
+	}
+	return all
 }
 
 // appendUnstated adds the facts of an item's defaults and discriminants.

@@ -14,10 +14,7 @@ import (
 // Body infers the body of a function, constant or static. If spent is not nil, the facts overwrite it and take its
 // room, which suits a caller that does not keep them.
 func Body(db model.Program, def *resolve.Def, root syntax.Node, spent *model.Facts) *model.Facts {
-	c := newChecker(db, def, root.Tree().Len(), traits.Within(db, def))
-	if spent != nil {
-		c.overwrite(spent, root.Tree().Len())
-	}
+	c := newCheckerOver(db, def, root.Tree().Len(), traits.Within(db, def), spent)
 	c.NodeFacts(root)
 	if def.Kind == resolve.Const && def.Name == "" && !root.Type().Exists() {
 		c.expression(root.Body(), expectation{})

@@ -77,17 +77,21 @@ type expectation struct {
 func firm(t *Term) expectation { return expectation{t, true} }
 
 func newChecker(db model.Program, owner *resolve.Def, nodeCount int, solver *traits.Solver) *Checker {
-	c := spareCheckers.Get().(*Checker)
-	c.Context = lower.NewContext(db, owner, nodeCount, solver, c)
-	c.Facts.Targets, c.Facts.Locals, c.Facts.Uses = c.spare.Targets, c.spare.Locals, c.spare.Uses
-	return c
+	return newCheckerOver(db, owner, nodeCount, solver, nil)
 }
 
-func (c *Checker) overwrite(spent *model.Facts, nodeCount int) {
-	nodes := slices.Grow(spent.Nodes[:0], nodeCount)[:nodeCount]
-	clear(nodes)
-	*spent = model.Facts{Def: c.Owner(), Nodes: nodes, Targets: spent.Targets[:0], Locals: spent.Locals[:0], Uses: spent.Uses[:0]}
-	c.Facts, c.overwrites = spent, true
+// newCheckerOver returns a checker whose facts overwrite spent, unless that is nil.
+func newCheckerOver(db model.Program, owner *resolve.Def, nodeCount int, solver *traits.Solver, spent *model.Facts) *Checker {
+	c, facts := spareCheckers.Get().(*Checker), spent
+	if c.overwrites = spent != nil; c.overwrites {
+		nodes := slices.Grow(spent.Nodes[:0], nodeCount)[:nodeCount]
+		clear(nodes)
+		*spent = model.Facts{Def: owner, Nodes: nodes, Targets: spent.Targets[:0], Locals: spent.Locals[:0], Uses: spent.Uses[:0]}
+	} else {
+		facts = &model.Facts{Def: owner, Targets: c.spare.Targets, Locals: c.spare.Locals, Uses: c.spare.Uses}
+	}
+	c.Context = lower.NewContext(db, facts, nodeCount, solver, c)
+	return c
 }
 
 var spareCheckers = sync.Pool{New: func() any { return new(Checker) }}

@@ -59,10 +59,10 @@ type Defaulted struct {
 	Index int
 }
 
-// NewContext returns a context for nodes of owner whose IDs are below nodeCount.
-func NewContext(db model.Program, owner *resolve.Def, nodeCount int, solver *traits.Solver, inference Inference) Context {
+// NewContext returns a context that fills in the facts for nodes of their Def whose IDs are below nodeCount.
+func NewContext(db model.Program, facts *model.Facts, nodeCount int, solver *traits.Solver, inference Inference) Context {
 	return Context{
-		DB: db, Solver: solver, Facts: &model.Facts{Def: owner}, Scope: owner.Scope(),
+		DB: db, Solver: solver, Facts: facts, Scope: facts.Def.Scope(),
 		Header: solver.Lenient, inference: inference, nodeCount: nodeCount,
 	}
 }

@@ -65,34 +65,39 @@ func isChecked(def *resolve.Def) bool {
 	return def.Kind >= resolve.Fn && def.Kind <= resolve.Impl && def.Kind != resolve.Variant
 }
 
+func (p *program) isUnchecked(def *resolve.Def) bool {
+	return isChecked(def) && !p.query(reportOf, def).IsClean()
+}
+
 // check works out the reports of the files' items, on all processors if there are enough.
 func (s *Snapshot) check(files []*file) {
 	type task struct {
 		program *program
-		query   *query
+		defs    []*resolve.Def
 	}
+	const chunk = 16
 	var tasks []task
 	for _, f := range files {
 		for _, p := range f.programs {
 			if p.names.ModuleOf(f.syntax) == nil || p.fileQuery(f).IsClean() {
 				continue
 			}
-			for _, def := range p.names.Defs(f.syntax) {
-				if isChecked(def) && !p.query(reportOf, def).IsClean() {
-					tasks = append(tasks, task{p, p.query(reportOf, def)})
+			for defs := range slices.Chunk(p.names.Defs(f.syntax), chunk) {
+				if slices.ContainsFunc(defs, p.isUnchecked) {
+					tasks = append(tasks, task{p, defs})
 				}
 			}
 		}
 	}
 	// Neighbours need the same things, so long batches keep two workers from computing them both.
-	const shortest, perWorker = 16, 32
-	if len(tasks) <= shortest {
+	const fewest, batches = 3, 64
+	if len(tasks) < fewest {
 		return
 	}
-	parallel.Share(len(tasks), max(shortest, len(tasks)/perWorker/2), func(mine iter.Seq[int]) {
+	parallel.Share(len(tasks), max(1, len(tasks)/batches), func(mine iter.Seq[int]) {
 		own := &Snapshot{workspace: s.workspace, stop: s.stop}
 		for i := range mine {
-			own.database(tasks[i].program).worker.Get(&tasks[i].query.Node)
+			own.database(tasks[i].program).reports(tasks[i].defs)
 		}
 	})
 }
