@@ -14,7 +14,7 @@ const firstGoal = 64 << 20
 // pace spares a small heap many collections while the user waits, and a large one as much waste as it holds.
 func pace(live int) int {
 	const smallestGoal, leastGrowth = 24 << 20, 6 << 20
-	return max(smallestGoal-live, leastGrowth, live/6)
+	return max(smallestGoal-live, leastGrowth, live/8)
 }
 
 // tuneProcess sets the runtime up for serving.

@@ -71,6 +71,7 @@ func Signature(db model.Program, def *resolve.Def) *model.Signature {
 	f := signature.Facts
 	if (def.Kind == resolve.Fn || def.Kind == resolve.Const) && !f.Broken && len(f.Diagnostics)+len(f.Constants)+len(f.Demands)+len(f.Uses) == 0 {
 		signature.Facts = model.NoFacts
+		infer.Discard(f)
 	}
 	return signature
 }

@@ -117,8 +117,14 @@ func trimmed[T any](list []T) []T {
 // Header returns a checker for a part of owner's header, which assumes the clauses of an item and its parent.
 // That item may be nil.
 func Header(db model.Program, owner, assumed *resolve.Def) *Checker {
-	return newChecker(db, owner, db.Syntax(owner).Tree().HeaderLen(), headerSolver(db, assumed))
+	spent, _ := spentHeaders.Get().(*model.Facts)
+	return newCheckerOver(db, owner, db.Syntax(owner).Tree().HeaderLen(), headerSolver(db, assumed), spent)
 }
+
+var spentHeaders sync.Pool
+
+// Discard lets another header use the memory of facts that nothing refers to.
+func Discard(header *model.Facts) { spentHeaders.Put(header) }
 
 func headerSolver(db model.Program, assumed *resolve.Def) *traits.Solver {
 	solver := traits.NewSolver(db, func() (predicates []model.Predicate) {

@@ -49,12 +49,6 @@ func (e *Evaluation) Run(host Host) (value *Value, failure *model.Failure) {
 	return value, failure
 }
 
-// Steps counts the loop turns and calls so far.
-func (e *Evaluation) Steps() int { return e.program.Machine.Steps() }
-
-// Work counts the bytes that were copied so far, and what else was done to memory at a like rate.
-func (e *Evaluation) Work() int { return e.program.Machine.Memory.Work }
-
 // export copies a result out of the machine.
 func (e *Evaluation) export(result memory.View) *Value {
 	v := &Value{}

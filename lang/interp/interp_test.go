@@ -186,9 +186,6 @@ const OTHER: (Point, Vec<u16>) = (Point { x: -1, tag: "é" }, vec![1, 3]);`
 		if term, _ := a.Term(); term.String() != a.Debug(0) || term.Type != a.Type() {
 			t.Errorf("the term of %s is %s", a.Debug(0), term)
 		}
-		if got := a.Pretty(30); got != "(\n    Point {\n        x: -1,\n …" {
-			t.Errorf("shown as %q", got)
-		}
 		if got := a.HeapBytes(); got != 4 {
 			t.Errorf("it holds %d bytes", got)
 		}

@@ -22,17 +22,12 @@ type Value struct {
 func (v *Value) Type() *Term { return v.view.Shape.Type }
 
 // Debug spells the value as {:?} does. With a limit above zero it stops after about that many bytes and ends in "…".
-func (v *Value) Debug(limit int) string { return v.spell(limit, false) }
-
-// Pretty is Debug in the manner of {:#?}.
-func (v *Value) Pretty(limit int) string { return v.spell(limit, true) }
-
-func (v *Value) spell(limit int, pretty bool) string {
+func (v *Value) Debug(limit int) string {
 	if limit <= 0 {
 		limit = longestText
 	}
 	p := show.Printer{Limit: limit}
-	if failure := memory.Catch(func() { p.Print(v.view, syntax.Piece{Verb: syntax.Debug, Alternate: pretty}) }); failure != nil {
+	if failure := memory.Catch(func() { p.Print(v.view, syntax.Piece{Verb: syntax.Debug}) }); failure != nil {
 		return p.String() + "…"
 	}
 	return p.String()

@@ -19,7 +19,7 @@ func TestSkimmingTheLibraryGivesWhatParsingDoes(t *testing.T) {
 		outline, root := a.Outline(), b.Root()
 		return outline.Kind() == root.Kind() && outline.Name().Text() == root.Name().Text() &&
 			outline.Is(Public) == root.Is(Public) && a.Root().Span() == root.Span() && a.Root().Item() == a &&
-			(b.HasErrors() || shape(a.Root()) == shape(root)) && slices.EqualFunc(a.Nested(), b.Nested(), same)
+			(len(b.tree().problems) > 0 || shape(a.Root()) == shape(root)) && slices.EqualFunc(a.Nested(), b.Nested(), same)
 	}
 	for _, src := range libraryFiles(t) {
 		library := ParseLibrary(src)

@@ -155,4 +155,5 @@ const (
 	// Broken marks a node whose parts may be incomplete because of a reported error: a list that was cut short, or a
 	// block that lost a statement. On an item's root it concerns the header. Checks of counts keep silent about it.
 	Broken
+	hasItems
 )

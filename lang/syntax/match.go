@@ -125,7 +125,7 @@ func sameHeader(a, b *Tree) bool {
 	x, y := a.Root(), b.Root()
 	// Children in the body are the same here if both are present.
 	sameSlot := func(i, j ID) bool { return i == j || int32(min(i, j)) >= a.headerLen }
-	return a.headerLen == b.headerLen && a.nodes[rootID].flags == b.nodes[rootID].flags &&
+	return a.headerLen == b.headerLen && (a.nodes[rootID].flags^b.nodes[rootID].flags)&^hasItems == 0 &&
 		slices.EqualFunc(x.namedIDs(), y.namedIDs(), sameSlot) &&
 		(x.Kind() != Struct && x.Kind() != Enum || slices.Equal(x.itemIDs(), y.itemIDs())) &&
 		sameNodes(a, b, rootID+1, ID(a.headerLen))

@@ -123,21 +123,20 @@ func (p *parser) collect(kind Kind, start int32, mark int, named ...ID) ID {
 		b.edges = append(b.edges, named[i])
 	}
 	first, count := len(b.edges), len(b.pending)-mark
-	if count > 0 {
-		b.edges, b.pending = append(b.edges, b.pending[mark:]...), b.pending[:mark]
-	}
 	// A node that took no token stands after the last one, and so may draw its parent back.
 	start = min(start, p.last)
 	if b.mistakes > 0 {
-		for _, child := range b.edges[first-len(named):] {
+		for _, child := range slices.Concat(named, b.pending[mark:]) {
 			if child != 0 {
 				start = min(start, p.startOf(child))
 			}
 		}
 	}
-	b.nodes = append(b.nodes, node{
-		kind: kind, start: start - b.base, end: p.last - b.base, first: int32(first), count: int32(count),
-	})
+	var flags Flags
+	if count > 0 {
+		b.edges, b.pending, flags = append(append(b.edges, ID(count)), b.pending[mark:]...), b.pending[:mark], hasItems
+	}
+	b.nodes = append(b.nodes, node{kind: kind, flags: flags, start: start - b.base, end: p.last - b.base, first: int32(first)})
 	return ID(len(b.nodes) - 1)
 }
 

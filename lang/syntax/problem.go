@@ -102,9 +102,6 @@ func appendProblems(problems []problem, items []*Item) []problem {
 	return problems
 }
 
-// HasErrors reports whether the parser found fault with the item's own text, that of nested items aside.
-func (it *Item) HasErrors() bool { return len(it.tree().problems) > 0 }
-
 func (p *parser) stretch(start, end int32) stretch {
 	return stretch{p.item.latest, start - p.base, end - p.base}
 }
@@ -230,7 +227,7 @@ func (p *parser) limitHeight(t *Tree) {
 			if !p.tooDeep {
 				p.report(diag.InputLimit, p.base+d.start, p.base+d.start, "this chain is more than 250,000 links long")
 			}
-			d.kind, d.count, heights[id], p.tooDeep = Error, 0, 0, true
+			d.kind, d.flags, heights[id], p.tooDeep = Error, d.flags&^hasItems, 0, true
 		}
 	}
 }

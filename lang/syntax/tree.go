@@ -34,9 +34,9 @@ type node struct {
 	op         constexpr.Op
 	flags      Flags
 	start, end int32
-	// The node's items are edges[first:first+count], and its named child in slot s is edges[first-s].
+	// The node's named child in slot s is edges[first-s]. If it hasItems, edges[first] is their number, and they follow.
 	// For an ItemRef, first is an index into nested.
-	first, count int32
+	first int32
 }
 
 // Root returns the node of the item itself.
@@ -121,10 +121,10 @@ func (n Node) Nested() *Item {
 
 // Len returns the number of n's Items.
 func (n Node) Len() int {
-	if n.tree == nil {
+	if !n.Is(hasItems) {
 		return 0
 	}
-	return int(n.tree.nodes[n.id].count)
+	return int(n.tree.edges[n.tree.nodes[n.id].first])
 }
 
 // At returns one of n's Items, which is absent if there is none at that index.
@@ -132,7 +132,7 @@ func (n Node) At(i int) Node {
 	if uint(i) >= uint(n.Len()) {
 		return Node{}
 	}
-	return Node{n.tree, n.tree.edges[int(n.tree.nodes[n.id].first)+i]}
+	return Node{n.tree, n.tree.edges[int(n.tree.nodes[n.id].first)+1+i]}
 }
 
 // Items yields the children that n has in a row, such as its elements, arguments or statements.
@@ -147,11 +147,11 @@ func (n Node) Items() iter.Seq2[int, Node] {
 }
 
 func (n Node) itemIDs() []ID {
-	if n.Len() == 0 {
+	if !n.Is(hasItems) {
 		return nil
 	}
-	d := &n.tree.nodes[n.id]
-	return n.tree.edges[d.first : d.first+d.count]
+	list := n.tree.edges[n.tree.nodes[n.id].first:]
+	return list[1 : 1+list[0]]
 }
 
 // namedIDs returns the slots of n from the last to the first.

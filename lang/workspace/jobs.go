@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"maps"
-	"slices"
 	"sync"
 
 	"tally/constexpr"
@@ -155,11 +154,6 @@ func (js *jobs) unfinished() map[jobKey]*job {
 	open := maps.Clone(js.byKey)
 	maps.DeleteFunc(open, func(_ jobKey, j *job) bool { return j.ended })
 	return open
-}
-
-// Parked reports whether any constant waits for [Workspace.Resume].
-func (s *Snapshot) Parked() bool {
-	return slices.ContainsFunc(s.workspace.programs, func(p *program) bool { return len(p.jobs.unfinished()) > 0 })
 }
 
 // Resume works on the parked constants, and reports true as soon as one has ended: then diagnostics and values may
