@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"tally/internal/heap"
 	"tally/lang/ide"
 )
 
@@ -18,6 +19,9 @@ func formatting(s *server, data []byte) (work, error) {
 	return func(ctx context.Context) (any, error) {
 		taken, err := take(ctx)
 		if q, ok := taken.(*query); ok {
+			// Formatting makes a hundred times its text in garbage, which the usual pace would collect over and over.
+			heap.Follow(func(live int) int { return max(pace(live), heap.Doubling(live)) })
+			defer heap.Follow(pace)
 			return each(ide.Format(q.file), q.textEdit), nil
 		}
 		return nil, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -79,8 +80,8 @@ func (job *fmtJob) run(checkOnly bool) error {
 	case formatted == text:
 		return nil
 	case checkOnly:
-		job.diff = udiff.Unified(path, path, text, formatted)
-		return failed
+		job.diff, err = udiff.ToUnified(path, path, text, format.Changes(text, formatted), udiff.DefaultContextLines)
+		return cmp.Or(err, error(failed))
 	default:
 		return replaceFile(path, source.EncodingOf(data).Encode(formatted), info.Mode().Perm())
 	}

@@ -58,7 +58,8 @@ func withBody(n syntax.Node, pieces []piece) *doc {
 			spread = hereOrBelow(sequence(body, text(",")), spread, body)
 		}
 		return sequence(head, space, spread)
-	case kind == syntax.Block || kind == syntax.Match || kind == syntax.Loop || kind == syntax.StructLit || startsWithBlock(n.Body()):
+	case kind == syntax.Block || kind == syntax.Match || kind == syntax.Loop || kind == syntax.StructLit,
+		pieces[last].inMacro, startsWithBlock(n.Body()):
 		return sequence(head, space, body)
 	}
 	return sequence(head, space, braced(body, ""))

@@ -104,13 +104,12 @@ func endsInCloser(n syntax.Node) bool {
 // operation lays out a + b + c on one line, or with only a last block broken, or with a line for each operator.
 func operation(n syntax.Node, pieces []piece) *doc {
 	first, links := unchain(n, pieces)
-	var rows []*doc
-	row := []*doc{first}
+	rows, row := []*doc{first}, []*doc{first}
 	for _, l := range links {
 		d := join(l.node, l.pieces)
-		rows, row = append(rows, snugLine, d), append(row, space, d)
+		rows, row = append(rows, operand(d)), append(row, space, d)
 	}
-	spread := group(first, indent(rows...))
+	spread := group(rows...)
 	if head := sequence(slices.Clone(row[:len(row)-1])...); n.Right().Kind() == syntax.Block && head.width < lineWidth {
 		return choice(spread, hug{form: sequence(rigid(head), row[len(row)-1]), limit: lineWidth, ending: inOpener})
 	}

@@ -39,8 +39,9 @@ const (
 	choiceDoc           // see choice
 	breakDoc            // a line break, or its text on one line
 	snugDoc             // a break that is not taken where it would gain no room
+	operandDoc          // see operand
 	fillDoc             // a break that is taken only if the text up to the next does not fit
-	braceDoc            // the space before a block, which is a break after a head that ends further in or fills its line
+	braceDoc            // the space before a block, a break if the head fills its line, or wraps and ends in more than closers
 	hollowDoc           // the inside of an empty body, which is a break if its line starts by closing the parameters
 	blankDoc            // makes the break before it an empty line
 	brokenDoc           // text that is left out on one line
@@ -68,7 +69,6 @@ var (
 	line       = &doc{kind: breakDoc, text: " ", width: 1, breaks: true}
 	softLine   = &doc{kind: breakDoc, breaks: true}
 	hardLine   = &doc{kind: breakDoc, width: unbounded, breaks: true}
-	snugLine   = &doc{kind: snugDoc, text: " ", width: 1, breaks: true}
 	snugSoft   = &doc{kind: snugDoc, breaks: true}
 	fillLine   = &doc{kind: fillDoc, text: " ", width: 1, breaks: true}
 	braceSpace = &doc{kind: braceDoc, text: " ", width: 1, breaks: true}
@@ -116,6 +116,9 @@ func compose(kind docKind, parts []*doc) *doc {
 func sequence(parts ...*doc) *doc { return compose(sequenceDoc, parts) }
 func indent(parts ...*doc) *doc   { return compose(indentDoc, parts) }
 func group(parts ...*doc) *doc    { return compose(groupDoc, parts) }
+
+// operand puts d on the next line, one level in. Where that would gain no room, d goes on at the present level.
+func operand(d *doc) *doc { return compose(operandDoc, []*doc{line, d}) }
 
 // braced puts d in braces unless it stands on one line, where after follows it instead.
 func braced(d *doc, after string) *doc {

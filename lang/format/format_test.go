@@ -2,6 +2,7 @@ package format
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -44,6 +45,21 @@ func TestBrokenTextIsLeftAlone(t *testing.T) {
 	for _, text := range []string{"fn  f( {", `open!r"`} {
 		if got, ok := Source(text); ok || got != text {
 			t.Errorf("got %q, %v", got, ok)
+		}
+	}
+}
+
+func TestChangesLeaveTidyLinesAloneHoweverManyThereAre(t *testing.T) {
+	const count, untidy = 1000, "fn  f() {g();}\n"
+	text := strings.Repeat("// tidy\n"+untidy+"\nstruct Tidy {\n    a: u8,\n}\n", count)
+	formatted, _ := Source(text)
+	changes := Changes(text, formatted)
+	if len(changes) != count {
+		t.Fatalf("%d changes for %d untidy functions", len(changes), count)
+	}
+	for _, change := range changes {
+		if replaced := text[change.Start:change.End]; replaced != untidy {
+			t.Fatalf("%q is replaced by %q", replaced, change.New)
 		}
 	}
 }

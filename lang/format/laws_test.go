@@ -105,6 +105,9 @@ func checkLaws(t *testing.T, text string) {
 	if before, after := essence(text), essence(once); before != after {
 		t.Errorf("the meaning changed:\n%s\nfrom %q", udiff.Unified("written", "formatted", before, after), text)
 	}
+	if edited, err := udiff.Apply(text, Changes(text, once)); edited != once {
+		t.Errorf("the changes do not give the layout (%v):\n%s\nfrom %q", err, edited, text)
+	}
 	if twice != once {
 		t.Errorf("not idempotent:\n%s\nfrom %q", udiff.Unified("once", "twice", once, twice), text)
 	}

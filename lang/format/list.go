@@ -167,6 +167,9 @@ func (l *list) fields(n syntax.Node) *doc {
 		}
 		l.limit = 0
 	}
+	if n.Kind() == syntax.StructLit && l.opener.inMacro {
+		l.comma = l.writtenComma(lastComma)
+	}
 	if n.Kind() == syntax.StructLit && n.Value().Exists() || n.At(n.Len()-1).Kind() == syntax.RestPattern {
 		l.comma = nil
 	}
@@ -200,7 +203,7 @@ func (l *list) arguments(n syntax.Node) *doc {
 		return l.spread(line)
 	case count == 1 && (kind == syntax.Tuple || kind == syntax.TupleType || kind == syntax.TuplePattern):
 		l.comma = l.writtenComma(text(","))
-	case kind >= syntax.Assert && kind <= syntax.Matches:
+	case l.opener.inMacro:
 		l.comma = l.writtenComma(lastComma)
 	}
 	last := l.elements[count-1]
@@ -220,6 +223,11 @@ func (l *list) arguments(n syntax.Node) *doc {
 	}
 	if short {
 		return l.hugOr(spread, anyhow)
+	}
+	if l.opener.inMacro && lastNode.Kind() == syntax.Closure {
+		d := l.hugOr(spread, anyhow) // it gets no braces to break at
+		d.hug.whole, d.hug.tall = last.doc, 3
+		return d
 	}
 	return l.hugOr(spread, inOpener)
 }

@@ -13,6 +13,8 @@ type piece struct {
 	// comments are those before the piece, and blank says that an empty line comes after them.
 	comments []*doc
 	blank    bool
+	// inMacro says that the piece is in the arguments of a macro, where rustfmt adds no comma and no brace.
+	inMacro bool
 	// token is the text of a token or an opener, which has a kind and a start.
 	kind  syntax.TokenKind
 	start int32
@@ -32,7 +34,8 @@ type cutter struct {
 	// offset is the end of what was taken.
 	offset int
 	// stack holds the pieces of the nodes that are being taken.
-	stack []piece
+	stack   []piece
+	inMacro bool
 }
 
 func newCutter(text string) *cutter {
@@ -54,6 +57,7 @@ func (c *cutter) file(f *syntax.File) iter.Seq[*doc] {
 
 // gap takes the comments before the next token, and returns a piece that starts with them.
 func (c *cutter) gap() (p piece) {
+	p.inMacro = c.inMacro
 	for len(c.tokens) > 0 {
 		token := c.tokens[0]
 		lineEnds := strings.Count(c.text[c.offset:token.Start], "\n")
@@ -127,13 +131,17 @@ func isVerbatim(n syntax.Node) bool {
 
 // pieces takes all of a node.
 func (c *cutter) pieces(n syntax.Node) []piece {
-	mark := len(c.stack)
+	mark, wasInMacro := len(c.stack), c.inMacro
+	c.inMacro = isMacro(n) || wasInMacro && n.Kind() != syntax.Block
 	c.pushChildren(n, n, mark)
 	c.pushTokens(n, n.Span().End, mark)
 	pieces, _ := fold(n, c.stack[mark:], "")
-	c.stack = c.stack[:mark]
+	c.stack, c.inMacro = c.stack[:mark], wasInMacro
 	return slices.Clone(pieces)
 }
+
+// isMacro reports whether n is a macro other than vec!, which is laid out as an array.
+func isMacro(n syntax.Node) bool { return n.Kind() >= syntax.Assert && n.Kind() <= syntax.Matches }
 
 // pushChildren takes n up to the end of its last child, on behalf of an owner whose pieces start at a mark.
 func (c *cutter) pushChildren(n, owner syntax.Node, mark int) {

@@ -18,6 +18,9 @@ type printer struct {
 	added bool
 	// first is the byte that starts the present line, and last the one that ends it so far.
 	first, last byte
+	// lines counts the breaks that were taken, and worded says that the present line holds more than closers.
+	lines  int
+	worded bool
 	// A probe writes nothing, and is done at the end of its first line.
 	probe, done bool
 }
@@ -50,7 +53,14 @@ func (p *printer) print(d *doc, indentation, rest int) {
 	case breakDoc:
 		p.newLine(indentation)
 	case snugDoc:
-		p.breakIf(p.column+d.width > indentation, d, indentation)
+		p.breakIf(p.column > indentation, d, indentation)
+	case operandDoc:
+		if p.column > indentation+tabWidth || p.pending > 0 {
+			p.printAll(d.parts, indentation+tabWidth, rest)
+		} else {
+			p.write(" ")
+			p.printAll(d.parts[1:], indentation, rest)
+		}
 	case fillDoc:
 		p.breakIf(p.column+d.width+rest > lineWidth, d, indentation)
 	case braceDoc:
@@ -63,8 +73,15 @@ func (p *printer) print(d *doc, indentation, rest int) {
 }
 
 func (p *printer) printAll(parts []*doc, indentation, rest int) {
+	headLine := p.lines
 	for i := 0; i < len(parts) && !p.done; i++ {
+		if parts[i] == braceSpace && p.lines > headLine && p.worded {
+			p.newLine(indentation)
+		}
 		p.print(parts[i], indentation, leadOf(parts[i+1:], rest))
+		if parts[i] == hardLine {
+			headLine = p.lines // attributes are no part of the head
+		}
 	}
 }
 
@@ -99,6 +116,7 @@ func (p *printer) breakIf(broken bool, d *doc, indentation int) {
 func (p *printer) newLine(indentation int) {
 	if p.done = p.probe; !p.done {
 		p.pending, p.column, p.margin, p.spaced = max(p.pending, 1), indentation, indentation, false
+		p.lines, p.worded = p.lines+1, false
 	}
 }
 
@@ -118,6 +136,7 @@ func (p *printer) write(s string) {
 		p.first = s[0]
 	}
 	p.pending, p.spaced, p.commented, p.last = 0, false, false, s[len(s)-1]
+	p.worded = p.worded || strings.Trim(s, ")]}>?") != ""
 	first, _, multiline := strings.Cut(s, "\n")
 	if p.done = multiline && p.probe; multiline && !p.probe {
 		p.column, first = 0, s[strings.LastIndexByte(s, '\n')+1:]

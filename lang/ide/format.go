@@ -1,8 +1,6 @@
 package ide
 
 import (
-	"github.com/aymanbagabas/go-udiff"
-
 	"tally/lang/format"
 	"tally/lang/source"
 )
@@ -13,7 +11,7 @@ func Format(file *source.File) (edits []Edit) {
 	if !ok {
 		return nil
 	}
-	for _, change := range udiff.Lines(file.Text, formatted) {
+	for _, change := range format.Changes(file.Text, formatted) {
 		edits = append(edits, Edit{source.Span{File: file, Start: change.Start, End: change.End}, change.New})
 	}
 	return edits
