@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"tally/lang/diag"
 	"tally/lang/syntax"
@@ -26,11 +27,14 @@ func (u *unit) declare() {
 }
 
 func (u *unit) declareItems(top *scope) {
-	d := declarer{u, u.byItem}
+	d := declarer{unit: u}
+	if u.byItem != nil {
+		d.old = u.byItem()
+	}
 	size := max(len(u.defs), 2*len(u.file.Items))
 	*u = unit{
 		file: u.file, module: u.module, rank: u.rank, scopes: []*scope{top},
-		defs: make([]*Def, 0, size), byItem: make(map[*syntax.Item]*Def, size),
+		defs: make([]*Def, 0, size), byItem: sync.OnceValue(u.indexItems),
 	}
 	top.slots = make(map[string]*slot, len(u.file.Items))
 	for _, item := range u.file.Items {
@@ -38,12 +42,24 @@ func (u *unit) declareItems(top *scope) {
 	}
 }
 
+func (u *unit) indexItems() map[*syntax.Item]*Def {
+	byItem := make(map[*syntax.Item]*Def, len(u.defs))
+	for _, def := range u.defs {
+		if def.Kind != Variant && def.Kind != Block {
+			byItem[def.Item] = def
+		}
+	}
+	return byItem
+}
+
 // define lists a def, which is old if that is the same in all that a def promises to keep.
 func (d declarer) define(old *Def, kind Kind, name string, parent *Def, item *syntax.Item) *Def {
 	def, plain := old, isPlain(item, parent)
 	if old == nil || old.Kind != kind || old.Name != name || old.Parent != parent || old.Item != item || old.Plain != plain {
-		// The name is copied, so that it does not keep a version of the whole text alive.
-		def = &Def{Kind: kind, Name: strings.Clone(name), Parent: parent, Item: item, Library: parent.Library, Plain: plain, unit: d.unit}
+		if !parent.Library {
+			name = strings.Clone(name) // so that it does not keep a version of the whole text alive
+		}
+		def = &Def{Kind: kind, Name: name, Parent: parent, Item: item, Library: parent.Library, Plain: plain, unit: d.unit}
 		def.hash = hashOf(parent.hash, kind, name)
 	}
 	def.order = int32(len(d.defs) + 1)
@@ -77,7 +93,6 @@ func (d declarer) item(item *syntax.Item, parent *Def, in *scope) *Def {
 		return nil
 	}
 	def := d.define(d.old[item], kind, node.Name().Text(), parent, item)
-	d.byItem[item] = def
 	if in != nil {
 		d.bindItem(def, node, in)
 	}
@@ -182,7 +197,10 @@ func (d declarer) reportRepeats(members []*Def) {
 		name   string
 		isType bool
 	}
-	first := map[key]*Def{}
+	if len(members) < 2 {
+		return
+	}
+	first := make(map[key]*Def, len(members))
 	for _, member := range members {
 		k := key{member.Name, member.Kind == Alias}
 		if earlier := first[k]; earlier != nil {

@@ -33,7 +33,8 @@ type unit struct {
 	// stale means that the file must be declared again.
 	stale  bool
 	defs   []*Def
-	byItem map[*syntax.Item]*Def
+	// byItem is made when it is first needed, which in a single check it seldom is.
+	byItem func() map[*syntax.Item]*Def
 	// outer lists the modules whose items are in other files.
 	outer   []*Def
 	scopes  []*scope
@@ -110,7 +111,7 @@ func holdsItems(item *syntax.Item) bool { return len(item.Nested()) > 0 }
 
 // changesNames reports whether an edit of an item's header may change what some name means.
 func (u *unit) changesNames(item *syntax.Item) bool {
-	def := u.byItem[item]
+	def := u.byItem()[item]
 	switch {
 	case def == nil || def.Kind != Fn && def.Kind != Const && def.Kind != Static || holdsItems(item):
 		return true
@@ -157,7 +158,7 @@ func (p *Program) DefOf(item *syntax.Item) *Def {
 		return nil
 	}
 	if u := p.byFile[item.File()]; u != nil {
-		return u.byItem[item]
+		return u.byItem()[item]
 	}
 	if p.library != nil {
 		return p.library.DefOf(item)
@@ -231,7 +232,7 @@ func (p *Program) MembersNamed(def *Def, name string) (named []*Def) {
 func (p *Program) BlockScope(owner *Def, block syntax.Node) *Def {
 	for _, statement := range block.Items() {
 		if item := statement.Nested(); item != nil {
-			if def := owner.unit.byItem[item]; def != nil {
+			if def := owner.unit.byItem()[item]; def != nil {
 				return def.Parent
 			}
 		}

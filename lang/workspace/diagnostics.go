@@ -97,6 +97,10 @@ func (s *Snapshot) check(files []*file) {
 	parallel.Share(len(tasks), max(1, len(tasks)/batches), func(mine iter.Seq[int]) {
 		own := &Snapshot{workspace: s.workspace, stop: s.stop}
 		for i := range mine {
+			// The one question about the whole program comes first, so that the other workers are busy meanwhile.
+			if p := tasks[i].program; i == 0 && len(files) > 1 {
+				own.database(p).worker.Get(&p.typeCycles.Node)
+			}
 			own.database(tasks[i].program).reports(tasks[i].defs)
 		}
 	})
