@@ -31,8 +31,8 @@ type unit struct {
 	module *Def
 	rank   int
 	// stale means that the file must be declared again.
-	stale  bool
-	defs   []*Def
+	stale bool
+	defs  []*Def
 	// byItem is made when it is first needed, which in a single check it seldom is.
 	byItem func() map[*syntax.Item]*Def
 	// outer lists the modules whose items are in other files.

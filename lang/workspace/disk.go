@@ -54,7 +54,7 @@ func readAtMost(path string, size int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer handle.Close() //nolint:errcheck // Nothing was written.
+	defer handle.Close()
 	data := make([]byte, size)
 	n, err := io.ReadFull(handle, data)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
