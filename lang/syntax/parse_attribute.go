@@ -77,9 +77,23 @@ func (p *parser) metaArgument() (id ID) {
 	return id
 }
 
-// skipMeta skips to the end of an attribute or of one of its arguments.
+var closerOf = map[token]token{tLParen: tRParen, tLBracket: tRBracket, tLBrace: tRBrace}
+
+// skipMeta skips to the end of an attribute or of one of its arguments. What it skips must be tokens, and balanced.
 func (p *parser) skipMeta() {
-	for p.tok != tEOF && p.tok != tComma && !p.tok.isCloser() && (!p.first || !p.mayStartItem()) {
-		p.skip()
+	var closers []token
+	for ; len(closers) > 0 || p.tok != tComma; p.next() {
+		last := len(closers) - 1
+		switch {
+		case last >= 0 && p.tok == closers[last]:
+			closers = closers[:last]
+		case p.tok.isOpener():
+			closers = append(closers, closerOf[p.tok])
+		case p.tok == tEOF || p.tok == tInvalid || p.tok.isCloser() || p.first && p.mayStartItem() && (last < 0 || p.atBoundary()):
+			if last >= 0 {
+				p.expected(quote(spellings[closers[last]]))
+			}
+			return
+		}
 	}
 }
