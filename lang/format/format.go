@@ -49,20 +49,37 @@ func Source(text string) (string, bool) {
 
 // Obstacles returns the errors that keep a file from being laid out. Unsupported constructs are kept as they are written.
 func Obstacles(file *syntax.File) []*diag.Diagnostic {
-	all := file.Diagnostics()
-	if len(all) == 0 {
-		return nil
-	}
-	obstacles := slices.DeleteFunc(all, func(d *diag.Diagnostic) bool { return d.Code == diag.Unsupported })
+	obstacles := slices.DeleteFunc(file.Diagnostics(), func(d *diag.Diagnostic) bool { return d.Code == diag.Unsupported })
 	if len(obstacles) > 0 {
 		return obstacles
 	}
-	// The parser passes over what is unsupported, though a string that is open there takes the rest of the file.
-	for token := range syntax.Scan(file.Source.Text) {
-		if token.Kind == syntax.InvalidToken {
-			place := source.Span{File: file.Source, Start: token.Start, End: token.End}
-			return append(obstacles, diag.Errorf(diag.Syntax, place, "this is no token, or is never closed"))
-		}
+	// The parser passes over attributes and what is unsupported, but the layout needs sound tokens there too.
+	if token, fault := firstFault(file.Source.Text); fault != "" {
+		place := source.Span{File: file.Source, Start: token.Start, End: token.End}
+		return append(obstacles, diag.Errorf(diag.Syntax, place, "%s", fault))
 	}
 	return nil
+}
+
+// firstFault finds a token that is invalid or a bracket without its partner, and says what is wrong with it.
+func firstFault(text string) (syntax.Token, string) {
+	const openers, closers = "([{", ")]}"
+	var open []syntax.Token
+	for token := range syntax.Scan(text) {
+		switch closer, last := strings.IndexByte(closers, text[token.Start]), len(open)-1; {
+		case token.Kind == syntax.InvalidToken:
+			return token, "this is no token, or is never closed"
+		case strings.IndexByte(openers, text[token.Start]) >= 0:
+			open = append(open, token)
+		case closer < 0:
+		case last < 0 || text[open[last].Start] != openers[closer]:
+			return token, "this bracket does not match the one that is open"
+		default:
+			open = open[:last]
+		}
+	}
+	if len(open) > 0 {
+		return open[len(open)-1], "this bracket is never closed"
+	}
+	return syntax.Token{}, ""
 }

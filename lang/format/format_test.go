@@ -42,7 +42,7 @@ func TestAwkwardTextKeepsItsMeaning(t *testing.T) {
 }
 
 func TestBrokenTextIsLeftAlone(t *testing.T) {
-	for _, text := range []string{"fn  f( {", `open!r"`} {
+	for _, text := range []string{"fn  f( {", `open!r"`, "fn  f() { #[a { [ }] }", "m!{ ( ] }", "#[a(\x00)] fn  f() {}"} {
 		if got, ok := Source(text); ok || got != text {
 			t.Errorf("got %q, %v", got, ok)
 		}
