@@ -1,10 +1,12 @@
 package constexpr
 
 import (
+	"hash/maphash"
 	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 	"weak"
 )
 
@@ -23,7 +25,7 @@ type shard struct {
 
 	mu    sync.Mutex // guards the fields below, and writes to recent
 	count int
-	old   map[uint64][]weak.Pointer[Term]
+	old   map[uint32][]weak.Pointer[Term]
 	// made counts the terms made since the last release, and kept those that were in use then.
 	made, kept int
 }
@@ -49,8 +51,8 @@ func Release(atLeast int) {
 
 // intern returns the one term with the fields of head and the given arguments, which it does not keep.
 func intern(head Term, args []*Term) *Term {
-	head.hash = hashOf(&head, args)
-	s := &shards[head.hash>>(64-shardBits)]
+	head.slot = slotOf(&head, args)
+	s := &shards[head.slot>>(32-shardBits)]
 	if t := s.find(&head, args); t != nil {
 		return t
 	}
@@ -72,15 +74,15 @@ func (s *shard) find(head *Term, args []*Term) *Term {
 	if table == nil {
 		return nil
 	}
-	for i := head.hash; ; i++ {
-		if t := (*table)[i&uint64(len(*table)-1)].Load(); t == nil || t.is(head, args) {
+	for i := head.slot; ; i++ {
+		if t := (*table)[i&uint32(len(*table)-1)].Load(); t == nil || t.is(head, args) {
 			return t
 		}
 	}
 }
 
 func (s *shard) findOld(head *Term, args []*Term) *Term {
-	for _, pointer := range s.old[head.hash] {
+	for _, pointer := range s.old[head.slot] {
 		if t := pointer.Value(); t != nil && t.is(head, args) {
 			return t
 		}
@@ -103,7 +105,7 @@ func (s *shard) add(t *Term) {
 
 func (s *shard) demote() {
 	if s.old == nil {
-		s.old = map[uint64][]weak.Pointer[Term]{}
+		s.old = map[uint32][]weak.Pointer[Term]{}
 	}
 	for hash, pointers := range s.old {
 		s.old[hash] = slices.DeleteFunc(pointers, func(p weak.Pointer[Term]) bool { return p.Value() == nil })
@@ -114,7 +116,7 @@ func (s *shard) demote() {
 	s.made, s.kept = 0, max(len(s.old), 1)
 	s.recent.Swap(nil).each(func(t *Term) {
 		if s.findOld(t, t.Args) == nil {
-			s.old[t.hash] = append(s.old[t.hash], weak.Make(t))
+			s.old[t.slot] = append(s.old[t.slot], weak.Make(t))
 		}
 	})
 	s.count = 0
@@ -129,8 +131,8 @@ func (table *slots) each(visit func(*Term)) {
 }
 
 func (table *slots) put(t *Term) {
-	for i := t.hash; ; i++ {
-		if slot := &(*table)[i&uint64(len(*table)-1)]; slot.Load() == nil {
+	for i := t.slot; ; i++ {
+		if slot := &(*table)[i&uint32(len(*table)-1)]; slot.Load() == nil {
 			slot.Store(t)
 			return
 		}
@@ -138,7 +140,7 @@ func (table *slots) put(t *Term) {
 }
 
 func (t *Term) is(head *Term, args []*Term) bool {
-	return t.hash == head.hash && t.Type == head.Type && t.Bits == head.Bits && sameHead(t, head) && slices.Equal(t.Args, args)
+	return t.slot == head.slot && t.Type == head.Type && t.Bits == head.Bits && sameHead(t, head) && slices.Equal(t.Args, args)
 }
 
 // sameHead reports whether two terms agree in all but their types, bits and arguments.
@@ -154,6 +156,27 @@ func (t *Term) tags() uint64 {
 	return tags
 }
 
+var seed = maphash.MakeSeed()
+
+// slotOf hashes a term by the addresses of its parts, which Go does not move. That spares a look at them, and tells
+// apart the items that share a path, such as the methods of many impls.
+func slotOf(head *Term, args []*Term) uint32 {
+	address := func(t *Term) uint64 { return uint64(uintptr(unsafe.Pointer(t))) }
+	hash := mix(mix(head.tags(), uint64(uint32(head.Index))|uint64(head.Level)<<32), address(head.Type))
+	if head.Kind == Value {
+		hash = mix(mix(hash, head.Bits.Lo), head.Bits.Hi)
+	} else if head.Symbol != nil {
+		hash = mix(hash, maphash.Comparable(seed, head.Symbol))
+	} else if head.Name != "" {
+		hash = mix(hash, maphash.String(seed, head.Name))
+	}
+	for _, arg := range args {
+		hash = mix(hash, address(arg))
+	}
+	return uint32(mix(hash, 0) >> 32)
+}
+
+// hashOf hashes a term by its structure alone.
 func hashOf(head *Term, args []*Term) uint64 {
 	hash := mix(mix(1, head.tags()), uint64(uint32(head.Index))|uint64(head.Level)<<32)
 	for i := range len(head.Name) {
@@ -192,7 +215,7 @@ func newTerm(head *Term, args []*Term) *Term {
 		room [2]*Term
 	}{Term: *head}
 	t := &block.Term
-	t.Args, t.Flags = nil, kindFlags[t.Kind]
+	t.Args, t.Flags, t.hash = nil, kindFlags[t.Kind], hashOf(head, args)
 	if len(args) > 0 {
 		t.Args = slices.Clip(append(block.room[:0], args...))
 	}

@@ -148,7 +148,9 @@ type Term struct {
 	Index   int32
 	Level   int32
 	// Size counts the nodes of the term written out as a tree, and saturates.
-	Size   int32
+	Size int32
+	// slot places the term in the interner.
+	slot   uint32
 	Name   string
 	Symbol Symbol
 	// Type is the type of a constant. It is nil for a type and for Error.

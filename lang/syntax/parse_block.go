@@ -36,14 +36,14 @@ func (p *parser) statement(block group) (id ID, isTail bool, lost Flags) {
 		return p.itemRef(inBlock), false, 0
 	}
 	start := p.start
-	attributes := p.attributes()
+	isInner, attributes := p.atInnerAttribute(), p.attributes()
 	if p.tok == tLet {
 		id = p.let(start, attributes)
 		lost = p.endStatement(start)
 		p.nodes[id].end = p.last - p.base
 		return id, false, lost
 	}
-	if attributes != 0 && (p.tok == tRBrace || p.atItem()) {
+	if isInner && (p.tok == tRBrace || p.atItem()) {
 		return 0, false, 0 // they are the block's own
 	}
 	mistakes := p.mistakes

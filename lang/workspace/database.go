@@ -41,11 +41,7 @@ type question struct {
 }
 
 func (q question) hash() uint64 {
-	hash := hashOf(q.def) + uint64(q.kind) + uint64(q.index)<<8
-	if q.term != nil {
-		hash += 3 * q.term.Hash()
-	}
-	return hash
+	return hashOf(q.def) + 0x9E3779B1*hashOf(q.term) + uint64(q.kind) + uint64(q.index)<<32
 }
 
 type query struct {

@@ -13,8 +13,8 @@ import (
 
 var seed = maphash.MakeSeed()
 
-// hashOf hashes the identity of a def, which may be nil. Go does not move what is on the heap.
-func hashOf(def *resolve.Def) uint64 { return uint64(uintptr(unsafe.Pointer(def))) }
+// hashOf hashes the identity of a def or a term, which may be nil. Go does not move what is on the heap.
+func hashOf[T any](pointer *T) uint64 { return uint64(uintptr(unsafe.Pointer(pointer))) }
 
 // observed is an answer about names. They are asked again when the names are arranged, and only those that come out
 // differently count as changed. So a new item affects just the code that could mean it.
