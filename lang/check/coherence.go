@@ -13,7 +13,7 @@ func (d *declaration) checkOverlap() {
 	signature := d.db.Signature(d.def)
 	trait, self := signature.Trait, signature.Type
 	if trait == nil {
-		d.checkInherentOverlap(self)
+		d.checkInherentOverlap()
 		return
 	}
 	if self.Kind == constexpr.Adt && traits.IsDerivable(trait) && signature.TraitArgs[len(signature.TraitArgs)-1] == self {
@@ -22,11 +22,7 @@ func (d *declaration) checkOverlap() {
 			return
 		}
 	}
-	head := resolve.HeadOf(self)
-	if head.Kind == constexpr.Projection {
-		head = resolve.Head{}
-	}
-	for _, earlier := range traits.ImplsLike(d.db, trait, head, signature.TraitArgs) {
+	for _, earlier := range traits.Rivals(d.db, d.def) {
 		overlap := d.overlapWith(earlier)
 		if overlap == nil {
 			continue
@@ -59,12 +55,12 @@ func (d *declaration) overlapWith(other *resolve.Def) *traits.Overlap {
 }
 
 // checkInherentOverlap reports the items that an earlier, overlapping impl of the type also has.
-func (d *declaration) checkInherentOverlap(self *Term) {
+func (d *declaration) checkInherentOverlap() {
 	for _, item := range d.db.Members(d.def) {
 		if item.Name == "" || item.Name == "_" {
 			continue
 		}
-		for _, other := range traits.InherentLike(d.db, self, item.Name) {
+		for _, other := range traits.Rivals(d.db, item) {
 			overlap := d.overlapWith(other.Parent)
 			if overlap == nil {
 				continue

@@ -6,6 +6,7 @@ import (
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/graph"
+	"tally/lang/layout"
 	"tally/lang/model"
 	"tally/lang/resolve"
 	"tally/lang/syntax"
@@ -172,6 +173,18 @@ func (d *declaration) checkCycles() bool {
 		}
 	}
 	return false
+}
+
+// cycleInSignature returns the error for the first type of a function that contains itself for its arguments alone.
+func cycleInSignature(db model.Program, def *resolve.Def) *diag.Diagnostic {
+	for _, demand := range db.Signature(def).Facts.Demands {
+		if demand.Def != nil && !demand.InConstant && (demand.Def.Kind == resolve.Struct || demand.Def.Kind == resolve.Enum) {
+			if d := layout.CycleAt(db, def, demand.Def, demand.Args, demand.Node); d != nil {
+				return d
+			}
+		}
+	}
+	return nil
 }
 
 // projectionMentions lists the associated types of impls that one is made of.

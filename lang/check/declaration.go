@@ -50,6 +50,9 @@ func Declaration(db model.Program, def *resolve.Def) []*diag.Diagnostic {
 		d.checkFields()
 		d.checkDerives()
 	}
+	if def.Kind == resolve.Fn && !diag.HasErrors(d.diagnostics) {
+		d.add(cycleInSignature(db, def))
+	}
 	return d.diagnostics
 }
 
@@ -126,6 +129,9 @@ func (d *declaration) proveDemands(stated []*model.Facts) {
 	for _, facts := range stated {
 		for _, demand := range facts.Demands {
 			solver().Site = traits.Site{Statement: demand.Node.ID(), Guard: guardOf(facts, demand)}
+			if d.def.Kind == resolve.Fn {
+				s.Site.Statement = d.node.ID() // one missing bound is one mistake, however often the type is named
+			}
 			switch {
 			case demand.Def != nil && demand.Def.Kind == resolve.Trait:
 				s.RequireOfBound(demand.Node, demand.Def, demand.Args)

@@ -52,6 +52,12 @@ func hardPrograms(n int) []hardProgram {
 		{"ImplsOnOneType", "struct S<T, const N: usize>(T); trait Tr { fn f() {} } fn again<T: Tr>() {}" +
 			each(n, "\n", "impl<T> Tr for S<T, %[1]d> {} fn f%[1]d<T>() { again::<S<T, %[1]d>>() }") + "impl Tr for S<u8, 7> {}",
 			[]diag.Code{diag.ImplOverlap}},
+		{"ImplsOnRanges", "struct S<const N: usize>; trait Tr { fn f() {} }" + each(n, "\n", `
+			impl<const N: usize> Tr for S<N> where const { 2 * N >= 10 * %[1]d && N < 5 * %[2]d } {}
+			impl<const N: usize> S<N> where const { N == %[1]d } { fn g() {} }
+			fn f%[1]d() { S::<{ 5 * %[1]d + 4 }>::f(); S::<%[1]d>::g() }`) +
+			"impl Tr for S<9> {} impl<const N: usize> S<N> where const { N <= 0 } { fn g() {} }",
+			[]diag.Code{diag.ImplOverlap, diag.ImplOverlap}},
 		{"ChainOfSupertraits", each(n, "\n", "trait T%d: T%d {}") + fmt.Sprintf("trait T%d {}", n), nil},
 		{"ManyMembers", "trait Tr {" + each(n, "\n", "fn f%[1]d(&self);") + "} impl Tr for u8 {" + each(n, "\n", "fn f%[1]d(&self) {}") + "}", nil},
 	}

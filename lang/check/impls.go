@@ -79,39 +79,7 @@ func isLocal(t *Term) bool {
 
 // checkConstrained reports the first parameter that an impl's header does not determine.
 func (d *declaration) checkConstrained() bool {
-	generics := d.db.Generics(d.def)
-	if len(generics.Params) == 0 {
-		return true
-	}
-	known, constants := map[*Term]bool{}, []*Term(nil)
-	learn := func(t *Term) {
-		constexpr.Walk(t, func(part *Term) bool {
-			if part.IsConst() {
-				constants = append(constants, part)
-			}
-			known[part] = true
-			return part.Has(constexpr.HasParam) && part.Kind != constexpr.Projection && (!part.IsConst() || part.Kind == constexpr.Param)
-		})
-	}
-	for _, t := range traits.Header(d.db, d.def) {
-		learn(t)
-	}
-	// A bound such as `F: Fn() -> T` determines T once F is known.
-	pending := slices.DeleteFunc(slices.Clone(d.db.Clauses(d.def).Predicates), func(p model.Predicate) bool { return p.Kind != model.Projects })
-	for count := -1; count != len(pending); {
-		count = len(pending)
-		pending = slices.DeleteFunc(pending, func(p model.Predicate) bool {
-			if slices.ContainsFunc(p.Args, func(t *Term) bool { return hasUnknownType(t, known) }) {
-				return false
-			}
-			learn(p.Term)
-			return true
-		})
-	}
-	open := slices.DeleteFunc(slices.Clone(generics.Params), func(param *Term) bool { return known[param] })
-	if len(open) > 0 && !slices.ContainsFunc(open, func(param *Term) bool { return !param.IsConst() }) {
-		open = traits.Context(d.db, d.def, nil).Undetermined(open, constants)
-	}
+	generics, open := d.db.Generics(d.def), traits.Unconstrained(d.db, d.def)
 	if len(open) == 0 {
 		return true
 	}
@@ -122,14 +90,6 @@ func (d *declaration) checkConstrained() bool {
 	d.errorf(diag.UnconstrainedParam, generics.Nodes[open[0].Index].Name(), "the header of this impl does not determine `%s`", strings.Join(names, "` or `")).
 		Notef("knowing the type, and the trait's arguments, must leave only one choice for each parameter")
 	return false
-}
-
-func hasUnknownType(t *Term, known map[*Term]bool) (found bool) {
-	constexpr.Walk(t, func(part *Term) bool {
-		found = found || part.Kind == constexpr.Param && !part.IsConst() && !known[part]
-		return !found && part.Has(constexpr.HasParam)
-	})
-	return found
 }
 
 // checkComplete reports the items that a trait requires and its impl lacks.

@@ -133,9 +133,12 @@ func (c *Checker) ifElse(n syntax.Node, expected expectation) *Term {
 	c.scope.leave(entered)
 	bothDiverge := c.diverges
 	c.diverges, s.Site.Guard = false, otherwise
-	if n.Else().Exists() {
+	switch {
+	case n.Else().Exists() && then != outer && m.first.Exists():
+		c.otherBranch(&m, n.Else(), then)
+	case n.Else().Exists():
 		c.branch(&m, n.Else())
-	} else {
+	default:
 		c.noValue(&m, n)
 	}
 	c.diverges, s.Site.Guard = diverged || bothDiverge && c.diverges, outer

@@ -38,11 +38,34 @@ func (c *Checker) newChoice(expected expectation) merge {
 
 // branch checks an expression and merges its type in.
 func (c *Checker) branch(m *merge, n syntax.Node) {
+	c.join(m, n, c.expression(n, m.expectation()))
+}
+
+func (m *merge) expectation() expectation {
 	expected := m.hint
 	if expected.typ == nil && m.typ != nil && m.typ.Prim.IsNumber() {
 		expected.typ = m.typ
 	}
-	c.join(m, n, c.expression(n, expected))
+	return expected
+}
+
+// otherBranch is branch for the `else` of an `if const` whose first branch has given the type. That type may hold
+// only under its own assumption, as `[u8; 3]` does for `N == 3`, and the type of the `else` then serves both.
+func (c *Checker) otherBranch(m *merge, n syntax.Node, first *model.Guard) {
+	s, found := c.Solver, c.expression(n, m.expectation())
+	agreeUnder := func(guard *model.Guard) bool {
+		return s.Try(func() bool {
+			s.Site.Guard = guard
+			return s.Equate(n, m.typ, found)
+		}) == traits.Certain
+	}
+	if found != m.typ && !agreeUnder(s.Site.Guard) && agreeUnder(first) {
+		otherwise := s.Site.Guard
+		s.Site.Guard = first
+		s.Equate(m.first, found, m.typ)
+		s.Site.Guard, m.typ = otherwise, found
+	}
+	c.join(m, n, found)
 }
 
 func (c *Checker) join(m *merge, n syntax.Node, found *Term) {

@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 
+	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/graph"
 	"tally/lang/model"
@@ -37,6 +38,27 @@ func Cycles(db model.Program, adts []*resolve.Def, stubAll bool) []*diag.Diagnos
 		}
 	}
 	return append(diagnostics, reportHandStubs(db, &g, byHand)...)
+}
+
+// CycleAt returns the error for a struct or enum, named outside any field, that contains itself for its generic
+// arguments alone, or else nil. It looks only at those with a projection in their own fields.
+func CycleAt(db model.Program, within, adt *resolve.Def, args []*Term, at syntax.Node) *diag.Diagnostic {
+	if !hasProjectedField(db, adt) {
+		return nil
+	}
+	var g typeGraph
+	g.include(db, adt)
+	field := g.contents(db, within, constexpr.NewAdt(adt, args...)).endless
+	if field == nil {
+		return nil
+	}
+	return reportEndless(&endlessField{at, field.path}, within.Root().HasInnerAttribute("stub"))
+}
+
+func hasProjectedField(db model.Program, adt *resolve.Def) bool {
+	return !adt.Library && slices.ContainsFunc(db.Signature(adt).Variants, func(v model.Variant) bool {
+		return slices.ContainsFunc(v.Fields, func(f model.Field) bool { return f.Type.Has(constexpr.HasProjection) })
+	})
 }
 
 func isStubbedByHand(db model.Program, def *resolve.Def) bool { return stubAttribute(db, def).Exists() }

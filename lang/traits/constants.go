@@ -119,7 +119,7 @@ func (s *Solver) fold(t *Term) *Term {
 			inferred := s.Site.inferred
 			s.Site.inferred = true
 			s.push(model.Predicate{Kind: model.Evaluates, Term: part, Implied: true})
-			s.Site.inferred = inferred
+			s.Site.inferred, s.queue[len(s.queue)-1].secondary = inferred, true
 		}
 		return constexpr.Invalid
 	})

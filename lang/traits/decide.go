@@ -20,7 +20,11 @@ func Decide(db model.Program, question *Term) *Term {
 	s.deciding = true
 	def, answer := model.DefOf(question), constexpr.Unit
 	if def.Kind == resolve.Trait {
-		if s.weigh(def, question.Args, false).likelihood != Certain {
+		chosen := s.weigh(def, question.Args, false)
+		if chosen.likelihood == Undecided && chosen.impl != nil && len(Unconstrained(db, chosen.impl)) > 0 {
+			return constexpr.Invalid
+		}
+		if chosen.likelihood != Certain {
 			return nil
 		}
 	} else {

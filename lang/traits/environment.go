@@ -50,12 +50,13 @@ func (s *Solver) assumed() *environment {
 	return env
 }
 
-// maxBounds stops the elaboration of supertraits whose arguments grow around a cycle, which is reported elsewhere.
+// maxBounds stops the elaboration of bounds on ever longer projections.
 const maxBounds = 2000
 
-// elaborate adds a predicate to a list, with all that its trait says about Self and Self's associated types.
-func elaborate(db model.Program, list []model.Predicate, p model.Predicate) []model.Predicate {
-	if len(list) > maxBounds || slices.ContainsFunc(list, p.Same) {
+// elaborate adds a predicate to a list, with all that its trait says about Self and Self's associated types. The
+// subtraits are those that led to it from the same type: to meet one again is a cycle, which is reported elsewhere.
+func elaborate(db model.Program, list []model.Predicate, p model.Predicate, subtraits ...*resolve.Def) []model.Predicate {
+	if len(list) > maxBounds || slices.Contains(subtraits, p.Def) || slices.ContainsFunc(list, p.Same) {
 		return list
 	}
 	list = append(list, p)
@@ -76,7 +77,11 @@ func elaborate(db model.Program, list []model.Predicate, p model.Predicate) []mo
 		if super.Condition == nil {
 			super.Condition = outer.Condition
 		}
-		list = elaborate(db, list, super)
+		if super.Args[0] == outer.Args[0] {
+			list = elaborate(db, list, super, append(subtraits, p.Def)...)
+		} else {
+			list = elaborate(db, list, super)
+		}
 	}
 	return list
 }

@@ -1,6 +1,8 @@
 package traits
 
 import (
+	"slices"
+
 	"tally/constexpr"
 	"tally/lang/model"
 	"tally/lang/resolve"
@@ -140,6 +142,9 @@ func (s *Solver) projectAnew(item *resolve.Def, args []*Term) (*Term, outcome) {
 	switch {
 	case chosen.likelihood == Impossible && s.Lenient && !open:
 		return rigid, holds
+	case chosen.likelihood == Impossible && slices.ContainsFunc(args, s.isBroken):
+		s.Tainted = true
+		return constexpr.Invalid, holds
 	case chosen.likelihood == Impossible:
 		return nil, fails
 	case open && !chosen.unique:
@@ -149,7 +154,13 @@ func (s *Solver) projectAnew(item *resolve.Def, args []*Term) (*Term, outcome) {
 		s.push(model.Predicate{Kind: model.Implements, Def: trait, Args: args})
 		return rigid, holds
 	}
+	outer := s.Site.parent
+	if open && !s.trial.active && chosen.impl != nil && !chosen.impl.Library {
+		// A condition of the impl that fails once the unknowns are known means that the trait is not implemented.
+		s.Site.parent = &goal{Predicate: model.Predicate{Kind: model.Implements, Def: trait, Args: args}, site: s.Site}
+	}
 	implArgs, ok := s.confirm(chosen.candidate, trait, args)
+	s.Site.parent = outer
 	switch {
 	case !ok:
 		return nil, fails

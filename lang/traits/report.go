@@ -21,6 +21,8 @@ type report struct {
 	// Evaluated lists the generic constants that each instance must evaluate.
 	Evaluated []model.Use
 	blamed    map[blame]bool
+	// lacking holds the types that have failed a bound.
+	lacking map[*Term]bool
 }
 
 // Error is a failed goal.
@@ -42,9 +44,10 @@ type blame struct {
 func (s *Solver) fail(g *goal) {
 	g.waiting = false
 	g.Predicate = g.Map(s.Resolve)
-	if !s.isRepeat(g) {
+	if !s.isRepeat(g) && !s.adaptsLacking(g) {
 		s.Errors = append(s.Errors, s.explain(g))
 	}
+	s.noteLacking(g)
 	s.Tainted = true
 	if g.Def != nil && g.Term != nil {
 		s.Poison(g.Term)
@@ -71,6 +74,45 @@ func (s *Solver) isRepeat(g *goal) bool {
 		s.blamed[inStatement], s.blamed[inBody] = true, true
 	}
 	return repeat
+}
+
+func (s *Solver) noteLacking(g *goal) {
+	for ; g != nil; g = g.site.parent {
+		if g.Def == nil {
+			continue
+		}
+		if s.lacking == nil {
+			s.lacking = map[*Term]bool{}
+		}
+		s.lacking[s.Resolve(g.Args[0])] = true
+	}
+}
+
+// adaptsLacking reports whether a goal asks for an iterator of an adapter around a type that has failed a bound.
+// That was the bound of the method that made the adapter, so the rest of the chain is no new mistake.
+func (s *Solver) adaptsLacking(g *goal) (found bool) {
+	self := g.iterated()
+	if self == nil {
+		return false
+	}
+	self = s.Resolve(self)
+	constexpr.Walk(self, func(part *Term) bool {
+		found = found || part.Kind == constexpr.Error || part != self && s.lacking[part]
+		return !found
+	})
+	return found
+}
+
+var iterationTraits = []string{"Iterator", "IntoIterator", "DoubleEndedIterator", "ExactSizeIterator"}
+
+// iterated returns the outermost type that the goal, or one that led to it, wants to be an iterator, or nil.
+func (g *goal) iterated() (self *Term) {
+	for ; g != nil; g = g.site.parent {
+		if g.Def != nil && g.Def.Library && slices.Contains(iterationTraits, g.trait().Name) {
+			self = g.Args[0]
+		}
+	}
+	return self
 }
 
 func (s *Solver) explain(g *goal) Error {

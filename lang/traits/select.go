@@ -53,7 +53,7 @@ func (s *Solver) implements(g *goal) outcome {
 	}
 	chosen := s.choose(g.Def, g.Args)
 	switch {
-	case chosen.likelihood == Impossible && slices.ContainsFunc(g.Args, s.HasBrokenBound):
+	case chosen.likelihood == Impossible && slices.ContainsFunc(g.Args, s.isBroken):
 		return s.excuse(g)
 	case chosen.likelihood == Impossible:
 		return fails
@@ -67,6 +67,14 @@ func (s *Solver) implements(g *goal) outcome {
 		s.confirmed.remember(question, constexpr.Unit)
 	}
 	return outcomeOf(ok, fails)
+}
+
+// isBroken reports whether an error that is reported elsewhere may be what keeps a type from having an impl.
+func (s *Solver) isBroken(t *Term) bool {
+	if t.Kind == constexpr.FnDef && !s.trial.active {
+		t = s.SignatureOf(t)
+	}
+	return s.HasBrokenBound(t) || !s.trial.active && s.fold(t).Has(constexpr.HasError)
 }
 
 // assumes reports whether a concrete goal that has no impl is assumed all the same, as under a binder.
@@ -163,7 +171,7 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 	candidates := s.candidates(room[:0], trait, args)
 	for i, c := range candidates {
 		isLeft := result.likelihood == Impossible && i == len(candidates)-1 && (i == 0 || !s.isBlanket(c))
-		if open && isLeft && args[0].Kind != constexpr.Infer {
+		if open && isLeft && args[0].Kind != constexpr.Infer && !s.mayMislead(c, args) {
 			// Confirming it will find what trying it would, and doing both at each level takes exponential time.
 			return choice{c, Undecided, true, constexpr.True}
 		}
@@ -172,6 +180,16 @@ func (s *Solver) weigh(trait *resolve.Def, args []*Term, open bool) choice {
 		}
 	}
 	return result
+}
+
+// mayMislead reports whether a written impl, confirmed for a goal that a body asks outright, could give the trait's
+// unknown arguments values and then fail on its bounds. Those values would cause further errors.
+func (s *Solver) mayMislead(c candidate, args []*Term) bool {
+	if g := s.Site.parent; c.impl == nil || c.impl.Library || s.trial.active || g != nil && g.site.parent != nil {
+		return false
+	}
+	return constexpr.FlagsOf(args[1:])&constexpr.HasInfer != 0 &&
+		slices.ContainsFunc(s.db.Predicates(c.impl), func(p model.Predicate) bool { return p.Def != nil })
 }
 
 // candidates fills a list with the impls, written or supplied, whose headers look like the goal. Blanket impls, which
@@ -206,7 +224,7 @@ func (s *Solver) isBlanket(c candidate) bool {
 func (s *Solver) implsFor(trait *resolve.Def, args []*Term) []*resolve.Def {
 	self := args[0]
 	if self.Kind != constexpr.Infer {
-		return ImplsLike(s.db, trait, resolve.HeadOf(self), args)
+		return implsLike(s.db, trait, resolve.HeadOf(self), args)
 	}
 	var impls []*resolve.Def
 	for p := constexpr.I8; p <= constexpr.F64; p++ {

@@ -75,6 +75,8 @@ type goal struct {
 	site    Site
 	resume  func() bool
 	waiting bool
+	// secondary means that the goal only tells why a constant failed, which another may do better.
+	secondary bool
 	// verdict and failure say why the goal failed.
 	verdict constexpr.Verdict
 	failure *constexpr.Failure
@@ -217,17 +219,24 @@ func (s *Solver) pushNormalized(p model.Predicate) {
 
 // Select works on the goals until none can advance.
 func (s *Solver) Select() {
+	// A failure that may only follow from another is reported after the others.
+	var late []*goal
 	for {
 		s.wake()
 		if s.next < len(s.queue) {
 			g := s.queue[s.next]
 			s.next++
-			switch s.step(g) {
-			case fails:
-				s.fail(g)
-			case stalls:
+			switch result := s.step(g); {
+			case result == stalls:
 				s.watch(g)
+			case result == fails && (g.secondary || g.iterated() != nil):
+				late = append(late, g)
+			case result == fails:
+				s.fail(g)
 			}
+		} else if len(late) > 0 {
+			s.fail(late[0])
+			late = late[1:]
 		} else if !s.solvePending() {
 			s.queue, s.next = s.queue[:0], 0
 			return
