@@ -47,6 +47,10 @@ func (d *derefs) next() bool {
 	return len(d.steps) <= maxDerefs
 }
 
+func (d *derefs) isSure() bool {
+	return traits.Pointee(d.typ) != nil || d.c.Solver.MayImplement(resolve.Lang(resolve.LangDeref), d.typ) == traits.Certain
+}
+
 // commit records the impls that the steps so far reach, and returns the steps.
 func (d *derefs) commit() []model.Adjustment {
 	from := d.start
@@ -59,10 +63,11 @@ func (d *derefs) commit() []model.Adjustment {
 	return d.steps
 }
 
-// stepsOf lists a type, all that it dereferences to, and last an array's slice.
+// stepsOf lists a type, all that it surely dereferences to, and last an array's slice. No code takes these steps, so
+// it stops before one that could still fail, for which there would be no place to blame.
 func (c *Checker) stepsOf(t *Term) (steps []*Term) {
 	d := c.autoderef(syntax.Node{}, t)
-	for more := true; more; more = d.next() {
+	for more := true; more; more = d.isSure() && d.next() {
 		steps = append(steps, d.typ)
 	}
 	if d.typ.Kind == constexpr.Array {

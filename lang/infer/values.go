@@ -132,7 +132,23 @@ func (c *Checker) associatedValue(path syntax.Node, m lower.Meaning) (*resolve.D
 	if p.found.item == nil {
 		return nil, nil
 	}
+	if args := c.ownConstantArguments(path, p.found.item); args != nil {
+		return p.found.item, c.Arguments(path, p.found.item, args, true)
+	}
 	return p.found.item, c.Arguments(path, p.found.item, p.confirm(), true)
+}
+
+// ownConstantArguments returns the arguments of the trait being implemented, if a path is `Self::` and a constant of
+// that trait whose type could not tell them. Otherwise it returns nil.
+func (c *Checker) ownConstantArguments(path syntax.Node, item *resolve.Def) []*Term {
+	impl := Enclosing(c.Owner())
+	if item.Kind != resolve.Const || path.Qualifier().Text() != "Self" || impl == nil || impl.Kind != resolve.Impl || item.Parent != c.ownTrait() {
+		return nil
+	}
+	if c.DB.Signature(item).Type.Has(constexpr.HasParam) {
+		return nil
+	}
+	return c.DB.Signature(impl).TraitArgs
 }
 
 func (c *Checker) variantOf(t *Term, name syntax.Node) *resolve.Def {
