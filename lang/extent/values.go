@@ -47,10 +47,10 @@ func (v *values) localOf(name syntax.Node) *local {
 	return nil
 }
 
-// of returns the value of an integer or bool expression, or nil.
+// of returns the value of an integer, bool or char expression, or nil.
 func (v *values) of(n syntax.Node) *Term {
 	typ := v.facts.TypeOf(n)
-	if typ == nil || !typ.Prim.IsInteger() && typ.Prim != constexpr.Bool || v.depth > maxTermSize {
+	if typ == nil || !typ.Prim.IsInteger() && typ.Prim != constexpr.Bool && typ.Prim != constexpr.Char || v.depth > maxTermSize {
 		return nil
 	}
 	v.depth++
@@ -67,6 +67,9 @@ func (v *values) read(n syntax.Node, typ *Term) *Term {
 	case syntax.Int, syntax.Byte:
 		bits, _, _ := n.Integer()
 		return constexpr.NewValue(typ, constexpr.Wrap(typ.Prim, bits))
+	case syntax.Char:
+		bits, _, _ := n.Integer()
+		return constexpr.NewValue(typ, bits)
 	case syntax.Bool:
 		return constexpr.NewBool(n.Text() == "true")
 	case syntax.Name, syntax.Path, syntax.Field, syntax.Index:

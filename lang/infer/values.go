@@ -138,17 +138,26 @@ func (c *Checker) associatedValue(path syntax.Node, m lower.Meaning) (*resolve.D
 	return p.found.item, c.Arguments(path, p.found.item, p.confirm(), true)
 }
 
-// ownConstantArguments returns the arguments of the trait being implemented, if a path is `Self::` and a constant of
-// that trait whose type could not tell them. Otherwise it returns nil.
-func (c *Checker) ownConstantArguments(path syntax.Node, item *resolve.Def) []*Term {
-	impl := Enclosing(c.Owner())
-	if item.Kind != resolve.Const || path.Qualifier().Text() != "Self" || impl == nil || impl.Kind != resolve.Impl || item.Parent != c.ownTrait() {
+// ownConstantArguments returns the arguments of the trait being implemented, or of a supertrait, if a path is `Self::`
+// and a constant of that trait whose type could not tell them. Otherwise it returns nil.
+func (c *Checker) ownConstantArguments(path syntax.Node, item *resolve.Def) (args []*Term) {
+	impl, trait := Enclosing(c.Owner()), item.Parent
+	if item.Kind != resolve.Const || trait.Kind != resolve.Trait || path.Qualifier().Text() != "Self" || impl == nil || impl.Kind != resolve.Impl {
 		return nil
 	}
-	if c.DB.Signature(item).Type.Has(constexpr.HasParam) {
+	own := c.DB.Signature(impl)
+	if own.Trait == nil || len(c.DB.Generics(trait).Params) == 1 || c.DB.Signature(item).Type.Has(constexpr.HasParam) {
 		return nil
 	}
-	return c.DB.Signature(impl).TraitArgs
+	for _, p := range traits.Supertraits(c.DB, own.Trait, own.TraitArgs) {
+		if p.Kind == model.Implements && p.Def == trait && p.Args[0] == own.Type && p.Binder == nil {
+			if args != nil {
+				return nil
+			}
+			args = p.Args
+		}
+	}
+	return args
 }
 
 func (c *Checker) variantOf(t *Term, name syntax.Node) *resolve.Def {

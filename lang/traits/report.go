@@ -68,7 +68,8 @@ func (s *Solver) isRepeat(g *goal) bool {
 		s.blamed = map[blame]bool{}
 	}
 	atNode, inStatement, inBody := blame{g.site.Node.ID(), nil}, blame{g.site.Statement, claim}, blame{-1, claim}
-	repeat := s.blamed[atNode] || claim != nil && (s.blamed[inStatement] || g.Implied && g.site.inferred && s.blamed[inBody])
+	ofValue := g.site.inferred || g.site.Node.Parent().Kind() == syntax.MethodCall
+	repeat := s.blamed[atNode] || claim != nil && (s.blamed[inStatement] || g.Implied && ofValue && s.blamed[inBody])
 	s.blamed[atNode] = true
 	if claim != nil {
 		s.blamed[inStatement], s.blamed[inBody] = true, true
