@@ -171,7 +171,10 @@ func (p *parser) operand(r restriction) (id ID) {
 	case tAmp, tAndAnd:
 		id = p.borrow(r)
 	default:
-		id = p.postfix(start, p.primary(r))
+		// A closure or a jump has taken all that may follow it: in `|| a as T.f()` the call is not the closure's.
+		if id = p.primary(r); p.kindOf(id) != Closure && p.kindOf(id) != Return && p.kindOf(id) != Break {
+			id = p.postfix(start, id)
+		}
 	}
 	p.depth--
 	return id
