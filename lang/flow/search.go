@@ -135,7 +135,7 @@ func (s *search) missingByClass(first *column, headed, wild []*row, wanted int) 
 		}
 		types := s.fieldTypes(&d, c.interval)
 		if len(c.rows) == 0 {
-			if first.indirect || !slices.ContainsFunc(types, s.isEmpty) {
+			if (first.indirect || !slices.ContainsFunc(types, s.isEmpty)) && !s.isDuplicate(d.typ, c.interval) {
 				for _, rest := range unmatched {
 					value, _ := s.spell(&d, c.interval, len(types), nil)
 					found = append(found, &witness{value, rest})
@@ -153,6 +153,17 @@ func (s *search) missingByClass(first *column, headed, wild []*row, wanted int) 
 		}
 	}
 	return found[:min(len(found), wanted)]
+}
+
+// isDuplicate reports whether the numbers are those of one variant that no pattern can name, as an earlier one has
+// its name.
+func (s *search) isDuplicate(t *Term, numbers interval) bool {
+	if t.Kind != constexpr.Adt || model.DefOf(t).Kind != resolve.Enum || numbers.low != numbers.high {
+		return false
+	}
+	variant := s.db.Signature(model.DefOf(t)).Variants[numbers.low.Lo].Def
+	named := s.db.Member(model.DefOf(t), variant.Name, resolve.Types).Def
+	return named != nil && named != variant
 }
 
 // specialize replaces the first column of the rows by width fields.

@@ -6,6 +6,7 @@ import (
 	"tally/constexpr"
 	"tally/lang/diag"
 	"tally/lang/model"
+	"tally/lang/resolve"
 	"tally/lang/syntax"
 	"tally/lang/traits"
 )
@@ -55,6 +56,10 @@ func (c *Checker) untilStill(step func()) {
 
 // reportUnknown reports one thing that inference left open: an equation, or else the type of n, if that exists.
 func (c *Checker) reportUnknown(n syntax.Node) {
+	if n.Exists() && slices.ContainsFunc(c.Facts.Targets, c.isLeftOpenByImpl) {
+		c.Excuse()
+		return
+	}
 	if d := c.Solver.Unsolved(n.Exists()); d != nil {
 		c.Report(d)
 		return
@@ -80,6 +85,12 @@ func (c *Checker) reportUnknown(n syntax.Node) {
 	default:
 		c.Errorf(diag.CannotInfer, n, "cannot infer the type here%s", partly).Helpf("add a type annotation")
 	}
+}
+
+// isLeftOpenByImpl reports whether an item has unknown arguments that its impl is blamed for not determining.
+func (c *Checker) isLeftOpenByImpl(t model.Target) bool {
+	return t.Kind == model.ToDef && t.Def.IsAssociated() && t.Def.Parent.Kind == resolve.Impl && !t.Def.Library &&
+		constexpr.FlagsOf(t.Args)&constexpr.HasInfer != 0 && len(traits.Unconstrained(c.DB, t.Def.Parent)) > 0
 }
 
 // known returns a type whose outermost shape must be known at this point.

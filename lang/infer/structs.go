@@ -102,12 +102,20 @@ func missingFields(fields []model.Field, given []bool) (names []string) {
 	return names
 }
 
+func hasDuplicate(fields []model.Field) bool {
+	names := make(map[string]bool, len(fields))
+	for _, field := range fields {
+		names[field.Name] = true
+	}
+	return len(names) < len(fields)
+}
+
 // checkAllGiven reports the fields that a struct literal or pattern leaves out, unless it misspells one.
 func (c *Checker) checkAllGiven(n syntax.Node, variant *resolve.Def, given []bool) {
 	missing := missingFields(traits.Fields(c.DB, variant), given)
 	switch {
 	case len(missing) == 0:
-	case n.Is(syntax.Broken) || len(given)-len(missing) < n.Len():
+	case n.Is(syntax.Broken) || len(given)-len(missing) < n.Len() || hasDuplicate(traits.Fields(c.DB, variant)):
 		c.Excuse()
 	default:
 		const listed = 8

@@ -20,12 +20,8 @@ func Decide(db model.Program, question *Term) *Term {
 	s.deciding = true
 	def, answer := model.DefOf(question), constexpr.Unit
 	if def.Kind == resolve.Trait {
-		chosen := s.weigh(def, question.Args, false)
-		if chosen.likelihood == Undecided && chosen.impl != nil && len(Unconstrained(db, chosen.impl)) > 0 {
-			return constexpr.Invalid
-		}
-		if chosen.likelihood != Certain {
-			return nil
+		if chosen := s.weigh(def, question.Args, false); chosen.likelihood != Certain {
+			return s.undetermined(chosen)
 		}
 	} else {
 		value, result := s.projectAnew(def, question.Args)
@@ -33,13 +29,22 @@ func Decide(db model.Program, question *Term) *Term {
 			return nil
 		}
 		if answer = s.Final(value); answer.Has(constexpr.HasInfer) {
-			return nil
+			return s.undetermined(s.choose(def.Parent, question.Args))
 		}
 	}
 	if s.Tainted {
 		return constexpr.Invalid
 	}
 	return answer
+}
+
+// undetermined is the answer to a question that stays open: Invalid if the impl has the error of a parameter that its
+// header does not determine, and otherwise nil.
+func (s *Solver) undetermined(chosen choice) *Term {
+	if chosen.likelihood >= Undecided && chosen.impl != nil && len(Unconstrained(s.db, chosen.impl)) > 0 {
+		return constexpr.Invalid
+	}
+	return nil
 }
 
 // Undecidable is the answer to a question that needs itself. A trait is not implemented on such grounds.
