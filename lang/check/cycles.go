@@ -81,8 +81,9 @@ func (t tangle) report(db model.Program, def *resolve.Def, code diag.Code, what 
 		path = append(path, step)
 	}
 	var others []string
+	slices.Sort(cycle)
 	for i, member := range t.members {
-		if !slices.Contains(cycle, i) {
+		if _, onPath := slices.BinarySearch(cycle, i); !onPath {
 			others = append(others, member.Name)
 		}
 	}

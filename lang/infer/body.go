@@ -111,7 +111,7 @@ func (c *Checker) Finish(root syntax.Node) *model.Facts {
 
 // failsInHeader reports whether a false claim is one that the owner's own signature makes, and is blamed for.
 func (c *Checker) failsInHeader(claim model.Predicate) bool {
-	if c.Header || claim.Flags()&constexpr.Generic != 0 || c.Owner().Name == "" {
+	if c.Header || claim.Def == nil && claim.Flags()&constexpr.Generic != 0 || c.Owner().Name == "" {
 		return false
 	}
 	for def := c.Owner(); def != nil; def = Enclosing(def) {
