@@ -27,12 +27,21 @@ func (c Context) solve(equations []Equation) Solution {
 	for i, equation := range equations {
 		s.open = append(s.open, sourced{equation, i})
 	}
+	doubtful := false
 	for len(s.open) > 0 && s.Impossible < 0 {
-		if !s.sweep() && !s.eliminate() && !s.pinDown() && !s.divideOut() {
+		if s.sweep() || s.eliminate() {
+			continue
+		}
+		if s.pinDown() {
+			doubtful = doubtful || s.rearranged
+		} else if !s.divideOut() {
 			break
 		}
 	}
-	if s.Impossible >= 0 && s.rearranged && !c.rulesOut(equations) {
+	if s.Impossible >= 0 && s.rearranged && !c.implies(equations, False) ||
+		s.Impossible < 0 && doubtful && slices.ContainsFunc(s.Bindings, func(b Binding) bool {
+			return !c.implies(equations, NewBinop(OpEq, b.Variable, b.Value))
+		}) {
 		return Solution{Impossible: -1}
 	}
 	if s.Impossible >= 0 {
@@ -44,13 +53,13 @@ func (c Context) solve(equations []Equation) Solution {
 	return s.Solution
 }
 
-// rulesOut reports whether the equations, as written, are proved to have no solution.
-func (c Context) rulesOut(equations []Equation) bool {
+// implies reports whether a claim is proved for each solution of the equations as they are written.
+func (c Context) implies(equations []Equation, claim *Term) bool {
 	conditions := make([]*Term, len(equations))
 	for i, equation := range equations {
 		conditions[i] = NewBinop(OpEq, equation.Left, equation.Right)
 	}
-	return c.Proves(Not(And(conditions...)))
+	return c.Proves(Not(And(And(conditions...), Not(claim))))
 }
 
 // sourced is an equation that follows from the given ones up to the one with the index source.
@@ -68,7 +77,8 @@ type system struct {
 	// isolated holds the atoms that elimination has given an equation of their own.
 	isolated map[*Term]bool
 	// rearranged is set once a generic solution has been spelled. That may overflow where the equations do not, as the
-	// 192 * B of 191 * ?A + 5 = 192 * B does in u8, so a contradiction that follows from it needs to be confirmed.
+	// 192 * B of 191 * ?A + 5 = 192 * B does in u8, so a contradiction, or a value that
+	// the prover draws from it, needs to be confirmed.
 	rearranged bool
 }
 
