@@ -69,7 +69,7 @@ func call(name string, arg *Term) *Term {
 // typeOfLetter gives each variable of the tests its type. A capital is a parameter, a small letter an unknown.
 func typeOfLetter(letter string) *Term {
 	for letters, typ := range map[string]*Term{
-		"IJ": I32.Type(), "KL": U8.Type(), "UV": I8.Type(), "PQ": Bool.Type(), "H": Char.Type(), "W": U128.Type(), "O": optionType,
+		"IJ": I32.Type(), "KL": U8.Type(), "GZ": I8.Type(), "PQ": Bool.Type(), "H": Char.Type(), "W": U128.Type(), "O": optionType,
 		"R": NewArray(Usize.Type(), NewUsize(2)),
 		"S": NewRef(Str.Type(), false), "UV": NewAdt(item("List")), "T": NewTuple(Usize.Type(), Usize.Type()),
 	} {

@@ -108,7 +108,7 @@ func TestSolveBindsWhatHasOneValue(t *testing.T) {
 		{"", "k + 14 == (L+39)/2", "?k = (L + 39) / 2 - 14"},
 		{"", "k + 200 == L/2", "impossible at 0"},
 		{"", "5 - (L-k)*191 == L", ""},
-		{"", "(i8(u8(u)) - V/12)*39 == V", ""},
+		{"", "(i8(u8(g)) - Z/12)*39 == Z", ""},
 	} {
 		if got := describe(given(c[0]).Solve(equationsOf(c[1]))); got != c[2] {
 			t.Errorf("given %q, solving %q gives %q, want %q", c[0], c[1], got, c[2])
