@@ -17,11 +17,11 @@ const maxQuoted = 60
 
 // quote returns the text of a node on one line, cut short if it is long.
 func quote(n syntax.Node) string {
-	text, cut := n.Text(), ""
+	text, cut := n.Spelling(), ""
 	if len(text) > maxQuoted {
 		text, cut = strings.ToValidUTF8(text[:maxQuoted], ""), "…"
 	}
-	return strings.Join(strings.Fields(text), " ") + cut
+	return text + cut
 }
 
 // report words an access that is out of range, or in a stencil one that is not proved to be in range.

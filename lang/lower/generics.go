@@ -35,7 +35,7 @@ func Generics(inherited *model.Generics, declaration syntax.Node, typeOf func(*m
 		g.Written++
 	}
 	for _, param := range declaration.Params().Items() {
-		eachImplType(param.Type(), func(n syntax.Node) { add(n, n.Text(), nil) })
+		eachImplType(param.Type(), func(n syntax.Node) { add(n, n.Spelling(), nil) })
 	}
 	return g
 }
