@@ -114,7 +114,9 @@ step("a run that never ends is cancelled", async () => {
   await editor.goTo(7, 1);
   await editor.page.keyboard.insertText("loop{}");
   await editor.run("Tally: Run main");
-  await editor.page.locator(".notification-toast").getByRole("button", { name: "Cancel" }).click();
+  // A click can miss a toast that is still sliding in.
+  const toast = editor.page.locator(".notification-toast.notification-fade-in-done");
+  await toast.getByRole("button", { name: "Cancel" }).click();
   await editor.seeNo(".notification-toast", "Run main");
 });
 
