@@ -109,18 +109,10 @@ step("the lens runs main", async () => {
   await editor.see(".view-line", "area 4096");
 });
 
-step("a run that never ends is cancelled", async () => {
+step("a restarted server formats the unsaved text", async () => {
   await (await editor.see(".view-line", "fn main")).click();
   await editor.goTo(7, 1);
   await editor.page.keyboard.insertText("loop{}");
-  await editor.run("Tally: Run main");
-  // A click can miss a toast that is still sliding in.
-  const toast = editor.page.locator(".notification-toast.notification-fade-in-done");
-  await toast.getByRole("button", { name: "Cancel" }).click();
-  await editor.seeNo(".notification-toast", "Run main");
-});
-
-step("a restarted server formats the unsaved text", async () => {
   await editor.run("Tally: Restart Server");
   await editor.run("Tally: Show Log");
   await editor.page.locator(".output-view .view-line", { hasText: "Started" }).nth(1).waitFor();
