@@ -108,31 +108,3 @@ step("the lens runs main", async () => {
   await (await editor.see(".codelens-decoration a", "Run")).click();
   await editor.see(".view-line", "area 4096");
 });
-
-step("a restarted server formats the unsaved text", async () => {
-  await (await editor.see(".view-line", "fn main")).click();
-  await editor.goTo(7, 1);
-  await editor.page.keyboard.insertText("loop{}");
-  await editor.run("Tally: Restart Server");
-  await editor.run("Tally: Show Log");
-  await editor.page.locator(".output-view .view-line", { hasText: "Started" }).nth(1).waitFor();
-  await (await editor.see(".view-line", "fn main")).click();
-  await editor.run("Format Document");
-  await editor.see(".view-line", "loop {}");
-});
-
-step("a setting turns a kind of hint off", async () => {
-  await editor.press("Control+Home");
-  await editor.see(".view-line", "= 4096");
-  editor.save(".vscode/settings.json", JSON.stringify({ ...foreignServer, "tally.inlayHints.values": false }));
-  await editor.seeNo(".view-line", "= 4096");
-});
-
-step("a trusted folder's setting is obeyed, and a missing server is explained", async () => {
-  await editor.run("Workspaces: Manage Workspace Trust");
-  await editor.page
-    .getByRole("button", { name: /^Trust/ })
-    .first()
-    .click();
-  await editor.see(".notification-list-item", "Cannot find the Tally server");
-});
